@@ -1,0 +1,164 @@
+"""The genetic algorithm."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from optiscope.core.base import MAX_POPULATION, Batched, PopulationMethod, Step
+from optiscope.core.objective import Objective
+from optiscope.core.streams import Streams
+from optiscope.surfaces.problem import Array
+from optiscope.surfaces.settings import SettingError, choice, number
+
+ROULETTE_EPSILON = 1e-6
+
+
+@dataclass(frozen=True)
+class Brood(Batched):
+    """The next generation, bred but not yet scored."""
+
+    parents: Array  # (runs, M) indices into the population that bred
+    crossed: Array  # (runs, N, dim) the children before mutation
+    mutated: Array  # (runs, N, dim) True for each gene that was drawn
+    children: Array  # (runs, N, dim)
+    sigma: float
+
+
+@dataclass(frozen=True)
+class Generation(Step):
+    brood: Brood
+    lowest: Array  # (runs,) the lowest score so far
+    stale_best: Array  # (runs, dim) what the stale-best bug would report
+
+
+class GA(PopulationMethod):
+    """Score, select, cross, mutate. Children replace the whole population: there is no elitism.
+
+    >>> from optiscope.core import run
+    >>> from optiscope.surfaces import surface
+    >>> run(GA(size=16), surface("double-well"), steps=3).positions.shape
+    (4, 16, 2)
+    """
+
+    key, title = "ga", "Genetic algorithm"
+    idea = (
+        "The fittest creatures become parents. Each child takes its first genes (x) from one parent and the rest (y) "
+        "from another, so crossover only reshuffles values that are already there. New ones come from mutation."
+    )
+    update_rule = "child = (head of parent i, tail of parent j);  some genes ← gene + N(0, σ²)"
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
+        "ga1": {"selection": "top", "crossover": "all-pairs"},
+        "ga2": {"selection": "roulette", "crossover": "all-pairs"},
+        "ga3": {"selection": "top", "crossover": "neighbours"},
+        "ga4": {"selection": "roulette", "crossover": "neighbours", "mutation_rate": 0.25, "mutation_sigma": 1.5},
+    }
+
+    mutation_rate = number(0.05, "Mutation rate", "Genes drawn for mutation, as a share of all.", (0, 1), main=True)
+    mutation_sigma = number(1, "Mutation σ", "The standard deviation of a mutation.", (0, 1e8), slider=(0, 3))
+    selection = choice(["top", "roulette"], "Selection", "Take the lowest, or draw with weights 1/error.")
+    crossover = choice(
+        ["all-pairs", "neighbours"], "Crossover", "√N parents each mate with all, or N/2 with two neighbours."
+    )
+    mutation_decay = number(1, "σ decay", "Annealing: σ is multiplied by this each generation.", (0, 1), slider=(0.5, 1))
+    mutation_floor = number(0.05, "σ floor", "Annealing never takes σ below this.", (0, 1e8), slider=(0, 1))
+    bug = choice(
+        ["none", "frozen-sigma", "stale-best"],
+        "Teaching bug",
+        "frozen-sigma: σ never shrinks. stale-best: the best genome is looked up after breeding.",
+    )
+
+    def begin(self, f: Objective, start: Array, random: Streams) -> Generation:
+        genomes = random.within(f.problem.bounds, self.size)
+        nothing_yet = np.full(len(genomes), np.inf), np.full_like(genomes[:, 0], np.nan)
+        return self._generation(genomes, self.mutation_sigma, *nothing_yet, f, random)
+
+    def advance(self, step: Generation, f: Objective, random: Streams) -> Generation:
+        sigma = step.brood.sigma
+        if self.bug != "frozen-sigma":
+            # Annealing only shrinks: a σ that starts below the floor stays where it is.
+            sigma = max(sigma * self.mutation_decay, min(self.mutation_floor, sigma))
+        return self._generation(step.brood.children, sigma, step.lowest, step.stale_best, f, random)
+
+    def _generation(
+        self, genomes: Array, sigma: float, lowest: Array, stale_best: Array, f: Objective, random: Streams
+    ) -> Generation:
+        scores = f.value(genomes)
+        record = scores.min(axis=1) < lowest
+        lowest = np.minimum(lowest, scores.min(axis=1))
+        parents = self._select(scores, lowest, random)
+        crossed = self._cross(genomes, parents)
+        children, mutated = self._mutate(crossed, sigma, random)
+        if self.bug == "stale-best":
+            stranger = children[np.arange(len(scores)), scores.argmin(axis=1)]
+            stale_best = np.where(record[:, None], stranger, stale_best)
+        return Generation(genomes, scores, Brood(parents, crossed, mutated, children, sigma), lowest, stale_best)
+
+    def _select(self, scores: Array, lowest: Array, random: Streams) -> Array:
+        if self.selection == "roulette":
+            errors = scores - np.minimum(0, lowest)[:, None]
+            # Sorting exponential draws divided by the weights draws without replacement, in order.
+            scores = -np.log1p(-random.uniform(self.size)) * (errors + ROULETTE_EPSILON)
+        return scores.argsort(axis=1, kind="stable")[:, : self.parent_count]
+
+    def _cross(self, genomes: Array, parents: Array) -> Array:
+        child, count = np.arange(self.size), self.parent_count
+        if self.crossover == "all-pairs":
+            head, tail = child // count, child % count
+        else:
+            head, tail = child // 2, (child // 2 + 2 * (child % 2) - 1) % count
+        chosen = genomes[np.arange(len(genomes))[:, None], parents]
+        cut = math.ceil(genomes.shape[-1] / 2)
+        return np.concatenate([chosen[..., :cut].take(head, axis=1), chosen[..., cut:].take(tail, axis=1)], axis=-1)
+
+    def _mutate(self, crossed: Array, sigma: float, random: Streams) -> tuple[Array, Array]:
+        genes = crossed.reshape(len(crossed), -1).copy()
+        count = math.ceil(round(self.mutation_rate * genes.shape[1], 9))  # 0.07 × 100 is 7, not 7.000…1
+        drawn = np.arange(len(genes))[:, None], random.integers(genes.shape[1], count)
+        genes[drawn] += sigma * random.normal(count)  # a gene drawn twice changes once
+        mutated = np.zeros(genes.shape, dtype=bool)
+        mutated[drawn] = sigma > 0
+        return genes.reshape(crossed.shape), mutated.reshape(crossed.shape)
+
+    def reported_best(self, step: Generation) -> Array | None:
+        return step.stale_best if self.bug == "stale-best" else None
+
+    @property
+    def parent_count(self) -> int:
+        return math.isqrt(self.size) if self.crossover == "all-pairs" else self.size // 2
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        """The populations that this crossover can make."""
+        if self.crossover == "all-pairs":
+            return [parents**2 for parents in range(2, math.isqrt(MAX_POPULATION) + 1)]
+        return range(4, MAX_POPULATION + 1, 2)
+
+    def allowed(self, name: str) -> Sequence[int] | None:
+        return self.sizes if name == "size" else None
+
+    def check(self) -> None:
+        if self.size not in self.sizes:
+            below = max(size for size in self.sizes if size < self.size)
+            above = min(size for size in self.sizes if size > self.size)
+            raise SettingError(
+                f"Crossover “{self.crossover}” cannot make a population of {self.size}. "
+                f"The nearest sizes are {below} and {above}.",
+                "size",
+            )
+
+    def idle(self) -> set[str]:
+        if self.mutation_rate == 0:
+            return {"mutation_sigma", "mutation_decay", "mutation_floor"}
+        return {"mutation_floor"} if self.mutation_decay == 1 else set()
+
+    @property
+    def preset(self) -> str:
+        scheme = self.selection, self.crossover
+        return next(name for name, preset in self.presets.items() if (preset["selection"], preset["crossover"]) == scheme)
+
+    @property
+    def label(self) -> str:
+        return self.preset.upper() + ("" if self.bug == "none" else f", {self.bug} bug")

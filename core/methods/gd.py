@@ -1,0 +1,80 @@
+"""Gradient descent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from optiscope.core.line_search import FAILURE, SearchStep, search_line
+from optiscope.core.base import GradientStep, RatedMethod
+from optiscope.core.objective import Objective
+from optiscope.core.streams import Streams
+from optiscope.surfaces.problem import Array, length
+from optiscope.surfaces.settings import number, switch
+
+FLATNESS = 0.1  # a nearly exact search, which shows the zigzag's right angles
+
+
+@dataclass(frozen=True)
+class Descent(GradientStep):
+    push: Array  # (runs, dim) −η × the gradient
+    jitter: Array  # −η × the noise; the step is push + jitter
+
+
+class GradientDescent(RatedMethod):
+    """x ← x − η∇f, with a fixed η or one found by a line search.
+
+    >>> from optiscope.core import run
+    >>> from optiscope.surfaces import surface
+    >>> run(GradientDescent(learning_rate=0.02), surface("valley")).reached
+    155
+    """
+
+    key, title, short = "gd", "Gradient descent", "GD"
+    idea = (
+        "Step straight downhill, by the gradient times the learning rate. Too low a rate crawls; above 2 divided by "
+        "the sharpest curvature, each step overshoots by more than the last. Noise imitates a mini-batch (SGD)."
+    )
+    halt_reason = FAILURE
+
+    line_search = switch(False, "Line search", "Search for each step's length instead of using a fixed rate.")
+    noise = number(0, "Gradient noise", "Standard deviation added to each component: SGD.", (0, 1e6), slider=(0, 10))
+
+    def begin(self, f: Objective, start: Array, random: Streams) -> GradientStep:
+        if self.line_search:
+            return SearchStep.at(f, start)
+        return self._step(f, start, np.zeros_like(start), np.zeros_like(start))
+
+    def advance(self, step: Descent | SearchStep, f: Objective, random: Streams) -> GradientStep:
+        if isinstance(step, SearchStep):
+            return search_line(f, step, -step.gradient, step.search.next_guess(step.gradient, -step.gradient), FLATNESS)
+        push = -self.learning_rate * step.gradient
+        jitter = -self.learning_rate * self.noise * random.normal(f.problem.dim) if self.noise else step.jitter
+        return self._step(f, step.x + push + jitter, push, jitter)
+
+    @staticmethod
+    def _step(f: Objective, x: Array, push: Array, jitter: Array) -> Descent:
+        value, gradient = f.value_and_gradient(x)
+        return Descent(x[:, None], value[:, None], gradient, push, jitter)
+
+    @property
+    def stochastic(self) -> bool:
+        return self.noise > 0 and not self.line_search
+
+    def drive(self, step: GradientStep) -> Array:
+        return length(step.gradient) + (self.noise if self.stochastic else 0)
+
+    def halted(self, step: GradientStep) -> Array | None:
+        return step.search.failed if isinstance(step, SearchStep) else None
+
+    def idle(self) -> set[str]:
+        return super().idle() | ({"learning_rate", "noise"} if self.line_search else set())
+
+    @property
+    def label(self) -> str:
+        return "GD with line search" if self.line_search else "SGD" if self.stochastic else "GD"
+
+    @property
+    def rule(self) -> str:
+        if self.line_search:
+            return "x ← x − α ∇f, with α from a line search"
+        return "x ← x − η (∇f + noise)" if self.stochastic else "x ← x − η ∇f"

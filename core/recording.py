@@ -1,0 +1,152 @@
+"""One run, recorded step by step."""
+
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
+from optiscope.core.ending import Endings, sentence
+from optiscope.core.base import Method, Step
+from optiscope.core.spread import spread
+from optiscope.surfaces.problem import Array, Problem
+from optiscope.surfaces.settings import SettingError
+
+MAX_RECORDED = 25_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A run and its history. Each history has a row for step 0, the initial state, and for every step taken."""
+
+    method: Method
+    problem: Problem
+    status: str  # converged, goal, budget, stalled, diverged or undefined; running, while it is unfinished
+    message: str
+    steps: int
+    best_x: Array = field(repr=False)  # NaN until a finite value is seen
+    best_f: float
+    evaluations: int
+    gradient_evaluations: int
+    hessian_evaluations: int
+    reached: int | None  # the first step at which the goal was met
+    values: Array = field(repr=False)  # (steps + 1, points); +∞ where f is undefined
+    best_f_history: Array = field(repr=False)
+    best_x_history: list[Array] = field(repr=False)
+    evaluation_history: Array = field(repr=False)
+    gradient_history: Array = field(repr=False)
+    history: list[Step] = field(repr=False)  # with a runs axis of one; empty if the points were not kept
+    _spreads: list[float] = field(repr=False)
+
+    @cached_property
+    def positions(self) -> Array:
+        """Of shape (steps + 1, points, dim)."""
+        if not self.history:
+            raise AttributeError("Positions are not kept for networks: see best_x_history.")
+        return self.trace("positions")
+
+    @cached_property
+    def spreads(self) -> Array:
+        return spread(self.positions) if self.history else np.array(self._spreads)
+
+    def trace(self, name: str) -> Array:
+        """One of the steps' internals, such as "velocities", with steps on the first axis. Short rows end in NaN."""
+        rows = list(map(attrgetter(name), self.history))
+        if not isinstance(rows[0], np.ndarray):
+            return np.array(rows)
+        if len({row.shape for row in rows}) == 1:
+            return np.concatenate(rows)
+        padded = np.full((len(rows), max(row.shape[1] for row in rows), *rows[0].shape[2:]), np.nan)
+        for into, row in zip(padded, rows, strict=True):
+            into[: row.shape[1]] = row[0]
+        return padded
+
+
+class Recorder:
+    """Computes a run a slice at a time, so that it can be shown as it grows, or dropped."""
+
+    def __init__(self, method: Method, problem: Problem, terms: Terms, start: Any, keep_points: bool) -> None:
+        points = method.points(problem.dim)
+        numbers = points * terms.steps * (problem.dim if keep_points else 1)
+        if numbers > MAX_RECORDED:
+            raise SettingError(
+                f"Recording {terms.steps:,} steps of {points:,} points takes {numbers:,} numbers; the limit is "
+                f"{MAX_RECORDED:,}. Use fewer of either, or run_many, which keeps no history.",
+                "steps",
+            )
+        starts = None if start is None else checked_starts([start], problem)
+        self._batch = Batch(method, problem, terms, [terms.seed], starts)
+        self._start = self._batch.step.x[0]
+        self._keep_points = keep_points
+        self._rows: list[tuple[Any, ...]] = []
+        self._history: list[Step] = []
+        self._spreads: list[float] = []
+        self._best = np.inf, self._batch.best_x[0].copy()
+        self._note()
+
+    @property
+    def finished(self) -> bool:
+        return not len(self._batch.live)
+
+    def record(self, seconds: float = np.inf) -> Run:
+        """Carry on for about this long, and return the run so far."""
+        batch, deadline = self._batch, time.perf_counter() + seconds
+        while len(batch.live) and time.perf_counter() < deadline:
+            batch.advance()
+            if len(batch.live) or batch.steps[0] == batch.index:
+                self._note()
+        return self._run()
+
+    def _note(self) -> None:
+        step, ledger = self._batch.step, self._batch.ledger
+        if ledger.best_f[0] < self._best[0]:
+            self._best = ledger.best_f[0], self._batch.best_x[0].copy()
+        self._rows.append((step.values, *self._best, ledger.evaluations[0], ledger.gradient_evaluations[0]))
+        if self._keep_points:
+            self._history.append(step)
+        else:
+            self._spreads.append(spread(step.positions)[0])
+
+    def _run(self) -> Run:
+        batch, ledger = self._batch, self._batch.ledger
+        values, best_f, best_x, evaluations, gradients = zip(*self._rows, strict=True)
+        status, message = "running", "Still running."
+        if self.finished:
+            endings = Endings.of(batch, explain=True)
+            status, message = str(endings.status[0]), sentence(batch, endings, self._start)
+        return Run(
+            batch.method,
+            batch.problem,
+            status,
+            message,
+            steps=len(values) - 1,
+            best_x=batch.best_x[0].copy(),
+            best_f=float(ledger.best_f[0]),
+            evaluations=int(ledger.evaluations[0]),
+            gradient_evaluations=int(ledger.gradient_evaluations[0]),
+            hessian_evaluations=int(ledger.hessian_evaluations[0]),
+            reached=None if batch.reached[0] == NEVER else int(batch.reached[0]),
+            values=np.concatenate(values),
+            best_f_history=np.array(best_f),
+            best_x_history=list(best_x),
+            evaluation_history=np.array(evaluations),
+            gradient_history=np.array(gradients),
+            history=list(self._history),
+            _spreads=list(self._spreads),
+        )
+
+
+def run(
+    method: Method,
+    problem: Problem,
+    seed: int = 0,
+    steps: int = 300,
+    start: Any = None,
+    stop_at_goal: bool = False,
+) -> Run:
+    """Run a method once and record it. `start` is for single-point methods; populations are seeded over the plot."""
+    terms = Terms(seed=seed, steps=steps, stop_at_goal=stop_at_goal)
+    return Recorder(method, problem, terms, start, keep_points=problem.mappable).record()

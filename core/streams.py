@@ -1,0 +1,52 @@
+"""Random numbers for a batch of runs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from optiscope.surfaces.problem import Array
+
+
+@dataclass(frozen=True)
+class Streams:
+    """Each seed's own generator, so that a seed in a batch draws exactly what it draws alone.
+
+    Runs with the same seed share their draws. A method must therefore draw for every run, even one that
+    will not use the numbers.
+    """
+
+    generators: Sequence[np.random.Generator]
+    owner: Array  # for each run, its index into `generators`
+
+    @classmethod
+    def seeded(cls, seeds: Sequence[int] | Array) -> Self:
+        distinct, owner = np.unique(seeds, return_inverse=True)
+        return cls([np.random.default_rng(seed) for seed in distinct], owner)
+
+    def uniform(self, *shape: int) -> Array:
+        """Draws from U(0, 1), of shape (runs, *shape)."""
+        return self._draw(np.random.Generator.random, shape)
+
+    def normal(self, *shape: int) -> Array:
+        """Draws from N(0, 1), of shape (runs, *shape)."""
+        return self._draw(np.random.Generator.standard_normal, shape)
+
+    def integers(self, below: int | Array, *shape: int) -> Array:
+        """Draws from 0 … below − 1, of shape (runs, *shape)."""
+        return (self.uniform(*shape) * below).astype(np.intp)
+
+    def within(self, bounds: Array, count: int) -> Array:
+        """Points spread uniformly over `bounds`, of shape (runs, count, dim)."""
+        return bounds[:, 0] + self.uniform(count, len(bounds)) * (bounds[:, 1] - bounds[:, 0])
+
+    def take(self, runs: Array) -> Self:
+        kept, owner = np.unique(self.owner[runs], return_inverse=True)
+        return type(self)([self.generators[index] for index in kept], owner)
+
+    def _draw(self, fill: Callable[..., object], shape: tuple[int, ...]) -> Array:
+        drawn = np.empty((len(self.generators), *shape))
+        for generator, row in zip(self.generators, drawn, strict=True):
+            fill(generator, out=row)
+        return drawn if len(self.owner) == 1 else drawn.take(self.owner, axis=0)
