@@ -87,6 +87,10 @@ class Method(Settings):
         """The point that the method hands back, if that is not the best point seen."""
         return None
 
+    def departures(self) -> dict[str, Any]:
+        usual = type(self)(**self.presets.get(self.preset, {}))
+        return {name: value for name, value in self.settings.items() if value != getattr(usual, name)}
+
     @property
     def preset(self) -> str:
         """The menu entry that these settings belong to."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from optiscope.core.batch import NEVER, Batch
 from optiscope.core.base import GradientMethod, LocalMethod
+from optiscope.core.batch import NEVER, Batch
 from optiscope.core.stopping import ESCAPE_WIDTHS, PATIENCE, Rule
 from optiscope.surfaces.minima import Ground, survey
 from optiscope.surfaces.problem import Array, Problem, length

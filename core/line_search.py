@@ -60,7 +60,7 @@ def search_line(f: Objective, step: GradientStep, direction: Array, guess: Array
     low = np.stack([np.zeros(runs), step.f, first_slope])
     high = np.full((3, runs), np.inf)
     gradient, failed = step.gradient.copy(), np.ones(runs, dtype=bool)
-    probes = []
+    probes: list[Array] = []
     rows = np.flatnonzero(first_slope < 0)
     alpha = guess[rows]
     while len(rows) and len(probes) < MOST_PROBES:
@@ -84,7 +84,9 @@ def search_line(f: Objective, step: GradientStep, direction: Array, guess: Array
 
     tried, values = np.stack(probes or [np.full((2, runs), np.nan)], axis=-1)
     x = np.where(low[0, :, None] > 0, step.x + low[0, :, None] * direction, step.x)
-    return SearchStep(x[:, None], low[1, :, None], gradient, Search(direction, low[0], tried, values, failed, step.f - low[1]))
+    return SearchStep(
+        x[:, None], low[1, :, None], gradient, Search(direction, low[0], tried, values, failed, step.f - low[1])
+    )
 
 
 def _next_probe(low: Array, high: Array) -> Array:

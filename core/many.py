@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from optiscope.core.base import Method
 from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
 from optiscope.core.ending import Endings
-from optiscope.core.base import Method
 from optiscope.core.spread import spread
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError
@@ -22,7 +22,9 @@ MAX_RUNS = 300_000
 BATCH_NUMBERS = 16_384  # in each of a batch's arrays: enough to hide Python's overhead, few enough to stay in cache
 
 
-def batches(method: Method, problem: Problem, terms: Terms, seeds: Array, starts: Array | None = None) -> Iterator[Batch]:
+def batches(
+    method: Method, problem: Problem, terms: Terms, seeds: Array, starts: Array | None = None
+) -> Iterator[Batch]:
     """The runs, in order, as unfinished batches of a comfortable size."""
     per_run = problem.dim * max(method.points(problem.dim), problem.dim // 2 if method.max_dim else 1)
     size = max(1, BATCH_NUMBERS // per_run)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from optiscope.core.base import Method, Step
 from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
 from optiscope.core.ending import Endings, sentence
-from optiscope.core.base import Method, Step
 from optiscope.core.spread import spread
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError

@@ -21,3 +21,8 @@ def surface(name: str, **settings: Any) -> Problem:
     if name not in SURFACES:
         raise unknown("surface", name, SURFACES)
     return SURFACES[name](**settings)
+
+
+def problem_kinds() -> dict[str, type[Problem]]:
+    """Everything that a scene can be set on."""
+    return dict(SURFACES)

@@ -101,6 +101,7 @@ class Settings(param.Parameterized):
 
     key: ClassVar[str] = ""  # the name in Python, links and the command line
     title: ClassVar[str] = ""  # the name in menus
+    typed_only: ClassVar[tuple[str, ...]] = ()  # numbers that a slider would not suit
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**{name: self.validated(name, value) for name, value in values.items()})
@@ -134,8 +135,16 @@ class Settings(param.Parameterized):
         """Equal for any two objects that behave alike."""
         return type(self), tuple(self.settings.values())
 
+    def departures(self) -> dict[str, Any]:
+        """The settings that are not at their defaults."""
+        return {name: value for name, value in self.settings.items() if value != self.declared()[name].default}
+
     def but(self, **changes: Any) -> Self:
         return type(self)(**self.settings | changes)
+
+    def adjusted(self, name: str, value: Any) -> Self:
+        """A copy with one setting changed by hand, and any others that must give way to it."""
+        return self.but(**{name: value})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.settings.items())})"
@@ -170,7 +179,7 @@ class Settings(param.Parameterized):
         if isinstance(kind, param.Selector):
             value = "none" if value is None else value
             if value not in kind.objects:
-                raise unknown(kind.label.lower(), value, kind.objects, name)
+                raise unknown(str(kind.label).lower(), value, kind.objects, name)
         elif isinstance(kind, param.Boolean) and not isinstance(value, bool):
             raise SettingError(f"{kind.label} must be on or off, not {quoted(value)}.", name)
         elif isinstance(kind, param.String) and not isinstance(value, str):

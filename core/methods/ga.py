@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from optiscope.surfaces.problem import Array
 from optiscope.surfaces.settings import SettingError, choice, number
 
 ROULETTE_EPSILON = 1e-6
+SIZES: dict[str, Sequence[int]] = {  # the populations that each crossover can make
+    "all-pairs": [parents**2 for parents in range(2, math.isqrt(MAX_POPULATION) + 1)],
+    "neighbours": range(4, MAX_POPULATION + 1, 2),
+}
 
 
 @dataclass(frozen=True)
@@ -59,10 +64,10 @@ class GA(PopulationMethod):
     mutation_rate = number(0.05, "Mutation rate", "Genes drawn for mutation, as a share of all.", (0, 1), main=True)
     mutation_sigma = number(1, "Mutation σ", "The standard deviation of a mutation.", (0, 1e8), slider=(0, 3))
     selection = choice(["top", "roulette"], "Selection", "Take the lowest, or draw with weights 1/error.")
-    crossover = choice(
-        ["all-pairs", "neighbours"], "Crossover", "√N parents each mate with all, or N/2 with two neighbours."
+    crossover = choice(list(SIZES), "Crossover", "√N parents each mate with all, or N/2 with two neighbours.")
+    mutation_decay = number(
+        1, "σ decay", "Annealing: σ is multiplied by this each generation.", (0, 1), slider=(0.5, 1)
     )
-    mutation_decay = number(1, "σ decay", "Annealing: σ is multiplied by this each generation.", (0, 1), slider=(0.5, 1))
     mutation_floor = number(0.05, "σ floor", "Annealing never takes σ below this.", (0, 1e8), slider=(0, 1))
     bug = choice(
         ["none", "frozen-sigma", "stale-best"],
@@ -104,11 +109,7 @@ class GA(PopulationMethod):
         return scores.argsort(axis=1, kind="stable")[:, : self.parent_count]
 
     def _cross(self, genomes: Array, parents: Array) -> Array:
-        child, count = np.arange(self.size), self.parent_count
-        if self.crossover == "all-pairs":
-            head, tail = child // count, child % count
-        else:
-            head, tail = child // 2, (child // 2 + 2 * (child % 2) - 1) % count
+        head, tail = self.matings
         chosen = genomes[np.arange(len(genomes))[:, None], parents]
         cut = math.ceil(genomes.shape[-1] / 2)
         return np.concatenate([chosen[..., :cut].take(head, axis=1), chosen[..., cut:].take(tail, axis=1)], axis=-1)
@@ -129,20 +130,27 @@ class GA(PopulationMethod):
     def parent_count(self) -> int:
         return math.isqrt(self.size) if self.crossover == "all-pairs" else self.size // 2
 
-    @property
-    def sizes(self) -> Sequence[int]:
-        """The populations that this crossover can make."""
+    @cached_property
+    def matings(self) -> tuple[Array, Array]:
+        """For each child, which of the parents gives its head, and which its tail."""
+        child, count = np.arange(self.size), self.parent_count
         if self.crossover == "all-pairs":
-            return [parents**2 for parents in range(2, math.isqrt(MAX_POPULATION) + 1)]
-        return range(4, MAX_POPULATION + 1, 2)
+            return child // count, child % count
+        return child // 2, (child // 2 + 2 * (child % 2) - 1) % count
 
     def allowed(self, name: str) -> Sequence[int] | None:
-        return self.sizes if name == "size" else None
+        return SIZES[self.crossover] if name == "size" else None
+
+    def adjusted(self, name: str, value: Any) -> Self:
+        if name == "crossover" and value in SIZES:
+            return self.but(crossover=value, size=min(SIZES[value], key=lambda size: abs(size - self.size)))
+        return super().adjusted(name, value)
 
     def check(self) -> None:
-        if self.size not in self.sizes:
-            below = max(size for size in self.sizes if size < self.size)
-            above = min(size for size in self.sizes if size > self.size)
+        sizes = SIZES[self.crossover]
+        if self.size not in sizes:
+            below = max(size for size in sizes if size < self.size)
+            above = min(size for size in sizes if size > self.size)
             raise SettingError(
                 f"Crossover “{self.crossover}” cannot make a population of {self.size}. "
                 f"The nearest sizes are {below} and {above}.",
@@ -157,7 +165,9 @@ class GA(PopulationMethod):
     @property
     def preset(self) -> str:
         scheme = self.selection, self.crossover
-        return next(name for name, preset in self.presets.items() if (preset["selection"], preset["crossover"]) == scheme)
+        return next(
+            name for name, preset in self.presets.items() if (preset["selection"], preset["crossover"]) == scheme
+        )
 
     @property
     def label(self) -> str:

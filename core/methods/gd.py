@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from optiscope.core.line_search import FAILURE, SearchStep, search_line
 from optiscope.core.base import GradientStep, RatedMethod
+from optiscope.core.line_search import FAILURE, SearchStep, search_line
 from optiscope.core.objective import Objective
 from optiscope.core.streams import Streams
 from optiscope.surfaces.problem import Array, length

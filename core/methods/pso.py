@@ -37,7 +37,9 @@ class PSO(PopulationMethod):
         "best g. The strengths r_p and r_g are drawn afresh for every particle, coordinate and step."
     )
 
-    inertia = number(0.7298, "Inertia ω", "The share of its velocity a particle keeps.", (-2, 2), slider=(0, 1.2), main=True)
+    inertia = number(
+        0.7298, "Inertia ω", "The share of its velocity a particle keeps.", (-2, 2), slider=(0, 1.2), main=True
+    )
     cognitive = number(1.49618, "Own pull Φp", "The strongest pull to a particle's own best.", (0, 10), slider=(0, 4))
     social = number(1.49618, "Swarm pull Φg", "The strongest pull to the swarm's best.", (0, 10), slider=(0, 4))
     update = choice(["synchronous", "asynchronous"], "Update", "Move all and then score all, or one at a time.")
@@ -59,7 +61,9 @@ class PSO(PopulationMethod):
         swarm = Swarm(*(field.copy() for field in vars(step).values()))
         for particle in range(self.size):
             one = slice(particle, particle + 1)
-            for field, moved in zip(vars(swarm).values(), vars(self._fly(swarm, one, r_p, r_g, f)).values(), strict=True):
+            for field, moved in zip(
+                vars(swarm).values(), vars(self._fly(swarm, one, r_p, r_g, f)).values(), strict=True
+            ):
                 field[:, one] = moved
         return swarm
 

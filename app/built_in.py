@@ -1,0 +1,36 @@
+"""The scenes that come with the app."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from optiscope.app.scene import Cue, Scene, Staging
+from optiscope.core import method
+from optiscope.surfaces import surface
+from optiscope.surfaces.settings import unknown
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    title: str
+    scene: Scene
+    cue: Cue
+
+
+@cache
+def built_ins() -> dict[str, BuiltIn]:
+    well = surface("double-well")
+    swarms = method("pso"), method("pso", bug="reused-random")
+    racers = method("ga1"), method("pso"), method("gd", learning_rate=0.02)
+    return {
+        # With this seed no two of the first parents are so close that their rows of the lattice overlap.
+        "ga": BuiltIn("Genetic algorithm", Scene(well, (method("ga1"),), Staging(seed=80, steps=60)), Cue(speed=1)),
+        "pso": BuiltIn("Swarm", Scene(well, (method("pso"),), Staging(steps=120)), Cue(speed=2)),
+        "pso-bug": BuiltIn("Bug hunt", Scene(well, swarms, Staging(steps=120, layout="side-by-side")), Cue(speed=4)),
+        "race": BuiltIn("Race", Scene(well, racers, Staging(seed=1)), Cue(speed=4)),
+    }
+
+
+def built_in(name: str) -> BuiltIn:
+    if name not in built_ins():
+        raise unknown("scene", name, built_ins())
+    return built_ins()[name]

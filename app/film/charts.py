@@ -1,0 +1,89 @@
+"""The plots beside the map: curves over the run, and a histogram of each step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from optiscope.app.film.marks import DRAWABLE, Mark, Pane, Track
+from optiscope.surfaces.problem import Array
+
+MOST_DECADES = 18  # a log axis shows no more, since below that lies only rounding
+BINS = 24
+
+
+@dataclass(frozen=True)
+class Series:
+    """One number for each step of a contender's run."""
+
+    owner: int
+    x: Array
+    y: Array
+    dashed: bool = False
+    label: str = ""
+
+
+def extent(values: Array, log: bool) -> tuple[float, float]:
+    """An axis range that holds the finite values, with a margin."""
+    values = values[np.isfinite(values) & ((values > 0) | (not log))].clip(-DRAWABLE, DRAWABLE)
+    if not len(values):
+        return (0.1, 10) if log else (0, 1)
+    low, high = float(values.min()), float(values.max())
+    if log:
+        low = max(low, min(high, 1) * 10.0**-MOST_DECADES)
+        margin = max((high / low) ** 0.05, (110 * low / high) ** 0.5)  # Bokeh's ticks crowd below two decades
+        return low / margin, high * margin
+    margin = 0.06 * (high - low) if high - low > 1e-6 * abs(high) else 0.5 * abs(high) or 1
+    return low - margin, high + margin
+
+
+def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y_log: bool) -> Pane:
+    """Each series faintly in full, and boldly up to the playhead."""
+    every = np.concatenate([one.y for one in series])
+    bottom, top = extent(every, y_log)
+    floor = -np.inf
+    if y_log:
+        floor = bottom * (top / bottom) ** 0.03
+        title += " (0 lies on the floor)" if (every <= 0).any() else ""
+    marks = []
+    for one in series:
+        points = np.stack([one.x, np.where(np.isfinite(one.y), np.maximum(one.y, floor), np.nan)], axis=-1)[:, None]
+        colour, owner = f"c{one.owner}", one.owner
+        marks += [
+            Mark(
+                "line",
+                Track.fixed(points, one.y),
+                one.label,
+                colour,
+                size=1.5,
+                alpha=0.3,
+                dashed=one.dashed,
+                owner=owner,
+            ),
+            Mark(
+                "line", Track.growing(points), one.label, colour, size=2.5, glides=True, dashed=one.dashed, owner=owner
+            ),
+            Mark("dots", Track.frames(points, one.y), one.label, colour, size=8, glides=True, owner=owner),
+        ]
+    longest = max(1, *(one.x[-1] for one in series))
+    left, right = (
+        extent(np.array([min(one.x[0] for one in series), longest]), True)
+        if x_log
+        else (-0.02 * longest, 1.03 * longest)
+    )
+    return Pane(title, marks, (left, right, bottom, top), x_label=x_label, x_log=x_log, y_log=y_log)
+
+
+def histogram(errors: Array, owner: int, x_label: str, log: bool) -> Pane:
+    """How the (steps, points) errors are distributed at each step. The end bins also hold all beyond them."""
+    finite = np.isfinite(errors)
+    low, high = extent(np.append(errors[0], errors[finite].min(initial=np.inf)), log)
+    low = max(low, high * 1e-6) if log else low
+    edges = np.geomspace(low, high, BINS + 1) if log else np.linspace(low, high, BINS + 1)
+    bins = np.searchsorted(edges[1:-1], errors) + BINS * np.arange(len(errors))[:, None]
+    counts = np.bincount(bins[finite], minlength=BINS * len(errors)).reshape(-1, BINS)
+    heights = np.pad(counts.repeat(2, axis=1), ((0, 0), (1, 1)))
+    outline = Track.frames(np.stack(np.broadcast_arrays(edges.repeat(2), heights), axis=-1))
+    bars = Mark("area", outline, colour=f"c{owner}", alpha=0.8, owner=owner)
+    box = low, high, 0, 1.05 * max(1, counts.max())
+    return Pane("Fitness histogram", [bars], box, x_label=f"{x_label} (end bins hold all beyond)", x_log=log)

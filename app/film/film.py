@@ -1,0 +1,179 @@
+"""From a scene's runs to its film."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from optiscope.app.film import camera, scoreboard
+from optiscope.app.film.backdrop import home_view
+from optiscope.app.film.charts import Series, curves, histogram
+from optiscope.app.film.marks import Box, Mark, Pane, Track, broken, ring
+from optiscope.app.scene import Scene
+from optiscope.app.scene_runs import Failure
+from optiscope.app.sketches import Sketch, sketch_of
+from optiscope.app.words import figure
+from optiscope.core import Run
+from optiscope.core.spread import EXACT_UP_TO
+from optiscope.surfaces.problem import Problem, rounding
+
+
+@dataclass(frozen=True)
+class Script:
+    """What is said of one contender."""
+
+    label: str
+    captions: list[str]  # one for each step
+    standings: list[tuple[int, str]]
+    figures: list[str] = field(default_factory=list)
+    beats: list[Sequence[str]] = field(default_factory=list)  # for slow mode: three captions for each step after 0
+    ending: str = ""
+
+
+@dataclass(frozen=True)
+class Film:
+    scene: Scene
+    main: list[Pane]
+    side: list[Pane]
+    scripts: list[Script]
+    steps: int
+    shots: list[tuple[int, Box]]  # the follow camera's; empty without a map
+    growing: bool  # whether more steps are on their way
+
+
+@np.errstate(all="ignore")
+def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:
+    labels = scene.labels
+    traced = dict([scene.traced] if scene.traced else [])
+    sketches = [sketch_of(run, index, traced.get(index)) for index, run in enumerate(runs) if isinstance(run, Run)]
+    scripts = {sketch.owner: _script(sketch, labels[sketch.owner]) for sketch in sketches}
+    for index, run in enumerate(runs):
+        if isinstance(run, Failure):
+            scripts[index] = Script(labels[index], [run.message], [(0, "Cannot run")])
+    side = _charts(scene, sketches) if sketches else []
+    main, shots = side[:1], []
+    if scene.problem.drawable:
+        shown = [sketch for sketch in sketches if scene.staging.solo in (0, sketch.owner + 1)]
+        main = _maps(scene, shown, labels)
+        shots = camera.follow([sketch.points for sketch in shown], main[0].box) if shown else []
+    else:
+        side = side[1:]
+    return Film(
+        scene,
+        main,
+        side[: 3 if len(runs) == 1 else 2],
+        [scripts[index] for index in range(len(runs))],
+        max((sketch.run.steps for sketch in sketches), default=0),
+        shots,
+        growing=any(sketch.run.status == "running" for sketch in sketches),
+    )
+
+
+def _script(sketch: Sketch, label: str) -> Script:
+    run = sketch.run
+    ending = "" if run.status == "running" else run.message
+    if ending and run.steps and not run.method.uses_start:
+        ending += f" Spread went from {figure(run.spreads[0], 2)} to {figure(run.spreads[-1], 2)}."
+    return Script(label, sketch.captions(), scoreboard.standings(run), scoreboard.figures(run), sketch.beats(), ending)
+
+
+def _maps(scene: Scene, sketches: list[Sketch], labels: list[str]) -> list[Pane]:
+    problem, view = scene.problem, home_view(scene.problem)
+    apart = scene.staging.layout == "side-by-side" and len(sketches) > 1
+    goals, panes = _goal_marks(problem, view), []
+    for group in [[sketch] for sketch in sketches] if apart else [sketches]:
+        marks = [
+            replace(mark, owner=sketch.owner, detail=mark.detail and len(group) > 1)
+            for sketch in group
+            for mark in sketch.marks()
+        ]
+        if starter := next((sketch for sketch in group if sketch.run.method.uses_start), None):
+            start = starter.place(np.array(scene.start or problem.start))
+            marks.append(
+                Mark(
+                    "dots",
+                    Track.fixed(start),
+                    "start (drag it)",
+                    marker="square_cross",
+                    size=17,
+                    hollow=True,
+                    action="start",
+                )
+            )
+        pane = Pane(problem.title, goals + marks, view, "map", "x", "y" if problem.dim == 2 else "f")
+        if len(group) == 1:
+            pane.title = labels[group[0].owner] + ("" if apart else f" · {problem.title}")
+            pane.rule = _rule(group[0].run.method.rule, [rival.rule for rival in scene.contenders])
+        panes.append(pane)
+    return panes
+
+
+def _rule(rule: str, rivals: list[str]) -> list[tuple[str, bool]]:
+    """The rule's tokens, highlighting any that is the only difference from a rival's rule."""
+    tokens, highlighted = rule.split(), set()
+    for rival in map(str.split, rivals):
+        if len(rival) == len(tokens):
+            differing = {place for place, token in enumerate(tokens) if token != rival[place]}
+            highlighted |= differing if len(differing) == 1 else set()
+    return [(token, place in highlighted) for place, token in enumerate(tokens)]
+
+
+def _goal_marks(problem: Problem, view: Box) -> list[Mark]:
+    marks = []
+    names = ("global", "local") if problem.exact_minima else ("lowest found", "local, found")
+    for is_global, name in zip((True, False), names, strict=True):
+        centres = problem.minima[problem.global_minima == is_global]
+        if not len(centres):
+            continue
+        radii = problem.goal_radius * problem.units
+        if problem.dim == 1:
+            centres, radii = np.c_[centres, problem.value(centres)], np.array([radii[0], 0.015 * (view[3] - view[2])])
+        ticks = broken(ring(4)[:4, None] * [[1], [2.2 if is_global else 1.5]])
+        targets = Track.fixed(centres[:, None] + radii * np.vstack([ticks, broken(ring(24)[None])]))
+        marks.append(
+            Mark(
+                "line",
+                targets,
+                f"finish ({name})",
+                "ink" if is_global else "soft",
+                size=2 if is_global else 1,
+                marker="target",
+            )
+        )
+    return marks
+
+
+def _charts(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
+    """The plots that suit these contenders, the most telling first."""
+    problem, by_cost = scene.problem, scene.staging.by_evaluations
+    lowest = min(sketch.run.best_f for sketch in sketches)
+    log = problem.floor is not None and lowest >= problem.floor - rounding(problem.floor)
+    error, height = (problem.error, "error") if log else (np.asarray, "f")
+    x_label = scoreboard.cost_words(sketches[0].run)[1] if by_cost else "step"
+    plots: dict[tuple[str, bool], list[Series]] = {}
+
+    def add(title: str, y_log: bool, sketch: Sketch, y: np.ndarray, label: str = "", dashed: bool = False) -> None:
+        x = sketch.run.evaluation_history if by_cost else np.arange(len(y))
+        plots.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed, label))
+
+    above = ": f above the minimum" if log and problem.mappable else ""
+    for sketch in sketches:
+        add(f"Best {height}{above}", log, sketch, error(sketch.run.best_f_history))
+    crowds = [sketch for sketch in sketches if not sketch.run.method.uses_start]
+    estimated = any(sketch.run.values.shape[1] > EXACT_UP_TO for sketch in crowds)
+    for sketch in crowds:
+        add("Spread, estimated" if estimated else "Spread", True, sketch, sketch.run.spreads)
+    for sketch in sketches:
+        for gauge in sketch.gauges():
+            add(gauge.title, True, sketch, gauge.values, gauge.label, gauge.dashed)
+    for sketch in sketches:
+        if sketch.run.method.uses_start:
+            add(f"Current {height}", log, sketch, error(sketch.run.values.min(axis=1)))
+    panes = [curves(title, series, x_label, x_log=by_cost, y_log=y_log) for (title, y_log), series in plots.items()]
+
+    insets = [pane for sketch in sketches for pane in sketch.insets()]
+    if insets:
+        panes.insert(1, replace(insets[0], marks=[mark for pane in insets for mark in pane.marks]))
+    if len(sketches) == len(crowds) == 1:
+        panes.insert(2, histogram(error(crowds[0].run.values), crowds[0].owner, height, log))
+    return panes

@@ -1,0 +1,64 @@
+"""Where each contender stands at each step."""
+
+import numpy as np
+
+from optiscope.app.words import counted, figure
+from optiscope.core import Run
+from optiscope.core.ending import minimum_words
+from optiscope.core.spread import EXACT_UP_TO
+
+ENDINGS = {
+    "budget": "Out of budget at step {}",
+    "diverged": "Diverged at step {}",
+    "stalled": "Stalled at step {}",
+    "converged": "Stopped at step {}, outside the goal",
+    "undefined": "Undefined at step {}",
+}
+
+
+def cost_words(run: Run) -> tuple[str, str]:
+    """What an evaluation is called on this problem, singular and plural."""
+    return ("evaluation", "evaluations") if run.problem.mappable else ("forward pass", "forward passes")
+
+
+def standings(run: Run) -> list[tuple[int, str]]:
+    """The step at which each line takes over."""
+    lines = [(0, "Not finished yet")]
+    if run.reached is not None:
+        cost = counted(run.evaluation_history[run.reached], *cost_words(run))
+        if gradients := run.gradient_history[run.reached]:
+            cost += f" and {counted(gradients, 'gradient')}"
+        place = f" in {_minimum(run, run.reached)}" if run.problem.mappable else ""
+        lines.append((run.reached, f"Finished at step {run.reached}{place}, after {cost}"))
+        if place and (later := _later_global(run, run.reached)):
+            lines.append((later, f"{lines[-1][1]}; in {_minimum(run, later)} at step {later}"))
+        if run.status == "diverged":
+            lines.append((run.steps, f"{lines[-1][1]}; diverged at step {run.steps}"))
+    elif run.status != "running":
+        lines.append((run.steps, ENDINGS[run.status].format(run.steps)))
+    return lines
+
+
+def _minimum(run: Run, step: int) -> str:
+    return minimum_words(run.problem, run.problem.nearest_minimum(run.best_x_history[step][None]).is_global[0])
+
+
+def _later_global(run: Run, reached: int) -> int:
+    """The step at which a run that first met a local minimum got to a global one; 0 if there is none."""
+    nearest = run.problem.nearest_minimum(np.array(run.best_x_history[reached:]))
+    later = int(np.argmax(nearest.is_global & (nearest.distance <= run.problem.goal_radius)))
+    return later and reached + later
+
+
+def figures(run: Run) -> list[str]:
+    """The best value, the cost and the spread, at every step."""
+    name, costs = "best f" if run.problem.mappable else "error", cost_words(run)
+    bests = {best: f"{name} {figure(best, 4)}" for best in set(run.best_f_history.tolist())}
+    lines = [
+        f"{bests[best]} · {counted(spent, *costs)}"
+        for best, spent in zip(run.best_f_history.tolist(), run.evaluation_history.tolist(), strict=True)
+    ]
+    if run.method.uses_start:
+        return lines
+    about = "≈" if run.values.shape[1] > EXACT_UP_TO else ""
+    return [f"{line} · spread {about}{figure(wide, 2)}" for line, wide in zip(lines, run.spreads.tolist(), strict=True)]

@@ -1,0 +1,1 @@
+"""The served page: its controls, and each visitor's state."""

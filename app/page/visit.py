@@ -1,0 +1,162 @@
+"""One visitor's scene, and the loop that keeps their stage showing it."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from bokeh.document import Document
+
+from optiscope.app import links
+from optiscope.app.film.film import shoot
+from optiscope.app.film.marks import DRAWABLE
+from optiscope.app.look import Look
+from optiscope.app.scene import Cue, Scene
+from optiscope.app.scene_runs import SceneRuns
+from optiscope.app.stage.screening import Screening
+from optiscope.app.stage.stage import Stage
+from optiscope.surfaces import SettingError
+
+SLICE_SECONDS = 0.15  # how long a run computes before we look for a newer scene
+log = logging.getLogger(__name__)
+
+
+class Visit:
+    def __init__(self, doc: Document, scene: Scene, cue: Cue, look: Look) -> None:
+        self.doc, self.scene, self.cue, self.look = doc, scene, cue, look
+        self.stage = Stage()
+        self.screening: Screening | None = None
+        self.watchers: list[Callable[[], None]] = []  # told of every new scene or look
+        self.answers: dict[str, Callable[[dict[str, Any]], None]] = {
+            "start": self._move_start,
+            "trace": self._trace,
+            "piece": self._send_piece,
+            "backdrop": self._send_backdrop,
+        }
+        self._runs: SceneRuns | None = None  # kept so that unchanged contenders are not run again
+        self._stale = True
+        self._rolling = False
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.stage.projector.on_change("request", lambda attr, old, request: self._answer(request))
+        doc.on_session_destroyed(lambda context: self._leave())
+        doc.add_next_tick_callback(self._roll)
+
+    def show(self, scene: Scene | None = None, cue: Cue | None = None, look: Look | None = None) -> None:
+        """Change what is on the stage. Without a cue, the playhead stays where it is."""
+        self.scene, self.cue, self.look = scene or self.scene, cue.but() if cue else self.cue, look or self.look
+        self._stale = True
+        self._roll()
+        for watcher in self.watchers:
+            watcher()
+
+    def spawn(self, work: Any) -> asyncio.Task[None]:
+        """Run a coroutine that is cancelled if the visitor leaves."""
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def on_page(self, update: Callable[[], None]) -> None:
+        """Change the page from a task, which needs the document's lock."""
+        done = asyncio.Event()
+
+        def locked() -> None:
+            try:
+                update()
+            finally:
+                done.set()
+
+        self.doc.add_next_tick_callback(locked)
+        await done.wait()
+
+    def _leave(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        self.screening = self._runs = None
+
+    def _roll(self) -> None:
+        if not self._rolling:
+            self._rolling = True
+            self.spawn(self._keep_up())
+
+    async def _keep_up(self) -> None:
+        """Show the latest scene. Any that were set in between are skipped, so there is never a backlog."""
+        try:
+            while self._stale:
+                self._stale = False
+                await self._screen(SceneRuns(self.scene), self.look, self.cue)
+        except Exception:
+            log.exception("A scene could not be drawn")
+        finally:
+            self._rolling = False
+
+    async def _screen(self, runs: SceneRuns, look: Look, cue: Cue) -> None:
+        def work(seconds: float) -> Screening | None:
+            so_far = runs.advance(seconds)
+            if runs.unfinished and runs.scene.problem.drawable:
+                return None
+            link = links.query(links.entries(runs.scene))
+            return Screening.after(
+                self.screening,
+                shoot(runs.scene, so_far),
+                look,
+                cue,
+                live=True,
+                link=link,
+                look_settings=links.spelled_out(look),
+            )
+
+        seconds = SLICE_SECONDS
+        while True:
+            if screening := await asyncio.to_thread(work, seconds):
+                await self.on_page(lambda: self._present(screening, look))
+                seconds = min(1.5 * seconds, 0.6)
+            if not runs.unfinished:
+                self._runs = runs
+            if self._stale or not runs.unfinished:
+                return
+
+    def _present(self, screening: Screening, look: Look) -> None:
+        self.screening = screening
+        self.stage.show(screening.film, look, screening.reel.opening, screening.backdrops)
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        try:
+            self.answers[request["kind"]](request)
+        except SettingError as error:
+            # Our own page asks for something impossible only when the scene changed under the pointer.
+            log.debug("Ignored a request: %s", error)
+
+    def _move_start(self, request: dict[str, Any]) -> None:
+        problem = self.scene.problem
+        digits = [4 - math.floor(math.log10(width)) for width in problem.widths]
+        start = tuple(round(float(request[axis]), places) for axis, places in zip("xy", digits, strict=False))
+        self.show(replace(self.scene, start=start))
+
+    def _trace(self, request: dict[str, Any]) -> None:
+        hit = request["particle"]
+        traced = (int(hit[0]), int(hit[1])) if hit else None
+        if traced or self.scene.traced:
+            self.show(replace(self.scene, traced=None if traced == self.scene.traced else traced))
+
+    def _send_piece(self, request: dict[str, Any]) -> None:
+        if self.screening and request["serial"] == self.screening.reel.serial:
+            self.stage.projector.extras = [self.screening.reel.piece(int(request["piece"]))]
+
+    def _send_backdrop(self, request: dict[str, Any]) -> None:
+        left, right, bottom, top = map(float, request["view"])
+        if (
+            -DRAWABLE < left < right < DRAWABLE
+            and -DRAWABLE < bottom < top < DRAWABLE
+            and self.screening
+            and self.screening.problem.drawable
+        ):
+            screening = self.screening
+
+            async def send() -> None:
+                drawn = await asyncio.to_thread(screening.backdrop, (left, right, bottom, top))
+                await self.on_page(lambda: self.stage.projector.update(extras=[drawn]))
+
+            self.spawn(send())

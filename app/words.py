@@ -1,0 +1,15 @@
+"""Numbers and counts, as they are written in captions."""
+
+import math
+
+
+def figure(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return "undefined"
+    if 10**digits <= abs(value) + 0.5 < 1e6:
+        return f"{value:,.0f}".replace("-", "−")
+    return f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-").replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
