@@ -11,13 +11,13 @@ from benchmarks.report import Row
 from optiscope.app.built_in import built_ins
 
 SECONDS = 4
-# Counts the display frames in which a plot was painted, and all display frames.
+# Counts the display frames in which the first plot was painted, and all display frames.
 COUNT_FRAMES = """async (seconds) => {
-  const plots = [...Bokeh.index.all_views()].filter((view) => view.canvas_view);
+  const plots = [...Bokeh.index.all_views()].filter((view) => view.canvas_view).slice(0, 1);
   let [painted, fresh, all] = [0, false, 0];
   for (const plot of plots) {
-    const paint = plot._paint_overlays;
-    plot._paint_overlays = (context) => { fresh = true; paint.call(plot, context); };
+    const paint = plot._paint_levels;
+    plot._paint_levels = (...parts) => { fresh = true; paint.apply(plot, parts); };
   }
   const end = performance.now() + 1000 * seconds;
   while (performance.now() < end) {

@@ -21,3 +21,7 @@ document.addEventListener("click", (event) => {
 });
 
 $("#notice button").addEventListener("click", () => ($("#notice").hidden = true));
+
+// BokehJS takes widgets that the server added for its own, and would send one back whole with its first click.
+// Making a patch resets that.
+document.addEventListener("click", () => player?.projector.document.create_json_patch([]), true);
