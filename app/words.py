@@ -13,3 +13,7 @@ def figure(value: float, digits: int = 3) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def vector(components: list[float]) -> str:
+    return f"({', '.join(figure(component, 2) for component in components)})"

@@ -24,6 +24,17 @@ class Batched:
         nested = {name: field.take(runs) for name, field in fields if isinstance(field, Batched)}
         return replace(self, **arrays, **nested)
 
+    def put(self, runs: Array, other: Self) -> Self:
+        """A copy in which these runs have the data of `other`."""
+        changed: dict[str, Any] = {}
+        for name, field in vars(self).items():
+            if isinstance(field, Batched):
+                changed[name] = field.put(runs, getattr(other, name))
+            elif isinstance(field, np.ndarray):
+                changed[name] = field.copy()
+                changed[name][runs] = getattr(other, name)
+        return replace(self, **changed)
+
 
 @dataclass(frozen=True)
 class Step(Batched):
@@ -55,6 +66,7 @@ class Method(Settings):
     update_rule: ClassVar[str] = ""
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     uses_start: ClassVar[bool] = True
+    gathers: ClassVar[bool] = False  # whether its points are a population, whose spread says something
     halt_reason: ClassVar[str] = ""
     max_dim: ClassVar[int | None] = None  # set by methods that keep a dim × dim matrix
 
@@ -110,6 +122,7 @@ class PopulationMethod(Method):
     """A method that seeds many points over the plot and runs until its budget is spent."""
 
     uses_start = False
+    gathers = True
 
     size = integer(64, "Population", "How many points search at once.", (4, MAX_POPULATION))
 

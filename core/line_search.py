@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from optiscope.core.base import Batched, GradientStep
+from optiscope.core.base import Batched, GradientMethod, GradientStep
 from optiscope.core.objective import Objective
 from optiscope.surfaces.problem import Array, length
+from optiscope.surfaces.settings import number
 
 SUFFICIENT_DECREASE = 1e-4
 MOST_PROBES = 25
@@ -97,3 +98,19 @@ def _next_probe(low: Array, high: Array) -> Array:
     share = 1 - (slope_b + root - bend) / (slope_b - slope_a + 2 * root)
     share = np.where(np.isfinite(share), share.clip(MARGIN, 1 - MARGIN), 0.5)
     return np.where(np.isfinite(b), a + share * (b - a), GROWTH * a)
+
+
+def flatness_setting(default: float) -> float:
+    doc = "The search ends where the slope is at most this share of its first value. Lower is more exact."
+    return number(default, "Search exactness c₂", doc, (0.001, 0.999), slider=(0.01, 0.99), main=True)
+
+
+class SearchMethod(GradientMethod):
+    """A method that picks a direction, and lets the line search pick the distance."""
+
+    halt_reason = FAILURE
+
+    flatness = flatness_setting(0.9)
+
+    def halted(self, step: SearchStep) -> Array:
+        return step.search.failed

@@ -12,6 +12,7 @@ from optiscope.core.base import Method, Step
 from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
 from optiscope.core.ending import Endings, sentence
 from optiscope.core.spread import spread
+from optiscope.core.stopping import Rule
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError
 
@@ -26,6 +27,7 @@ class Run:
     problem: Problem
     status: str  # converged, goal, budget, stalled, diverged or undefined; running, while it is unfinished
     message: str
+    stopped_by: Rule
     steps: int
     best_x: Array = field(repr=False)  # NaN until a finite value is seen
     best_f: float
@@ -122,6 +124,7 @@ class Recorder:
             batch.problem,
             status,
             message,
+            Rule(batch.rule[0]),
             steps=len(values) - 1,
             best_x=batch.best_x[0].copy(),
             best_f=float(ledger.best_f[0]),

@@ -2,27 +2,47 @@
 
 >>> float(surface("rosenbrock").value([1, 1]))
 0.0
+>>> surface("x^2 + 10y^2", bounds=((-2, 2), (-2, 2))).gradient([1, 1]).tolist()
+[2.0, 20.0]
 """
 
+import re
 from typing import Any
 
-from optiscope.surfaces.classic import Beale, DoubleWell, Valley
+from optiscope.surfaces.classic import Ackley, Beale, Booth, DoubleWell, Himmelblau, Matyas, Valley
+from optiscope.surfaces.formula import Formula
 from optiscope.surfaces.problem import Problem
-from optiscope.surfaces.scalable import Rosenbrock
+from optiscope.surfaces.scalable import Rastrigin, Rosenbrock, Sphere
 from optiscope.surfaces.settings import SettingError, unknown
+from optiscope.surfaces.tricky import Plateau, Saddle, ScaledBowl, Staircase
 
-__all__ = ["SURFACES", "Problem", "SettingError", "surface"]
+__all__ = ["SURFACES", "Problem", "SettingError", "problem_kinds", "surface"]
 
-SURFACES: dict[str, type[Problem]] = {kind.key: kind for kind in (DoubleWell, Rosenbrock, Beale, Valley)}
+SURFACES: dict[str, type[Problem]] = {
+    kind.key: kind
+    for kind in (
+        *(DoubleWell, Rosenbrock, Beale, Valley, Himmelblau, Booth, Matyas, Sphere),
+        *(Rastrigin, Ackley, Saddle, Plateau, Staircase, ScaledBowl),
+    )
+}
 
 
-def surface(name: str, **settings: Any) -> Problem:
-    """A built-in surface, by name."""
-    if name not in SURFACES:
-        raise unknown("surface", name, SURFACES)
-    return SURFACES[name](**settings)
+def surface(name: str, /, **settings: Any) -> Problem:
+    """A built-in surface by its name, or a formula, whose plot is set by `bounds`."""
+    if name in SURFACES:
+        return SURFACES[name](**settings)
+    try:
+        return Formula.within(name, **settings)
+    except SettingError as error:
+        if (
+            error.setting == "formula"
+            and re.fullmatch(r"[A-Za-z][-\w ]{3,30}", str(name))
+            and not re.search(r"\b[xyXY]\b", name)
+        ):
+            raise unknown("surface", name, SURFACES) from None
+        raise
 
 
 def problem_kinds() -> dict[str, type[Problem]]:
     """Everything that a scene can be set on."""
-    return dict(SURFACES)
+    return SURFACES | {Formula.key: Formula}

@@ -1,7 +1,10 @@
 """Two-dimensional test surfaces, with exact gradients."""
 
+from functools import cached_property
+
 import numpy as np
 
+from optiscope.surfaces.minima import lattice, polish
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import number
 
@@ -98,6 +101,89 @@ class Valley(Problem):
     def gradient(self, x: Array) -> Array:
         u, v = self._turned(*coordinates(x), sense=1)
         return vector(*self._turned(u, self.kappa * v, sense=-1))
+
+    def locate_minima(self) -> Array:
+        return np.zeros(2)
+
+
+class Himmelblau(Problem):
+    """(x² + y − 11)² + (x + y² − 7)², with four equal minima."""
+
+    key, title = "himmelblau", "Himmelblau"
+    plot, suggested_start, exact_minima = ((-5, 5), (-5, 5)), (-0.5, 0.5), True
+
+    def value(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        return (x * x + y - 11) ** 2 + (x + y * y - 7) ** 2
+
+    def gradient(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        first, second = x * x + y - 11, x + y * y - 7
+        return vector(4 * x * first + 2 * second, 2 * first + 4 * y * second)
+
+    def locate_minima(self) -> Array:
+        return polish(self, np.array([(3, 2), (-2.8, 3.1), (-3.8, -3.3), (3.6, -1.8)]))
+
+
+class Ackley(Problem):
+    """20 + e − 20·exp(−0.2·√(½(x² + y²))) − exp(½(cos 2πx + cos 2πy)): a dimpled funnel with a sharp tip."""
+
+    key, title = "ackley", "Ackley"
+    plot, suggested_start, exact_minima = ((-5, 5), (-5, 5)), (-3.3, 2.6), True
+
+    @staticmethod
+    def _parts(x: Array, y: Array) -> tuple[Array, Array]:
+        return np.sqrt((x * x + y * y) / 2), (np.cos(2 * np.pi * x) + np.cos(2 * np.pi * y)) / 2
+
+    def value(self, x: Array) -> Array:
+        radius, waves = self._parts(*coordinates(x))
+        return -20 * np.expm1(-0.2 * radius) - np.e * np.expm1(waves - 1)
+
+    def gradient(self, x: Array) -> Array:
+        radius, waves = self._parts(*coordinates(x))
+        funnel = 2 * np.exp(-0.2 * radius) / np.where(radius > 0, radius, 1)  # at the tip, take the gradient as 0
+        return funnel[..., None] * x + np.pi * np.exp(waves)[..., None] * np.sin(2 * np.pi * np.asarray(x))
+
+    def locate_minima(self) -> Array:
+        return polish(self, lattice(self.bounds, 11).reshape(-1, 2))
+
+    @cached_property
+    def safe_rate(self) -> float:
+        """The tip's curvature is infinite, so this is for the dimples'."""
+        return 0.015
+
+
+class Booth(Problem):
+    """(x + 2y − 7)² + (2x + y − 5)²"""
+
+    key, title = "booth", "Booth"
+    plot, suggested_start, exact_minima = ((-10, 10), (-10, 10)), (-8, -2), True
+
+    def value(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        return (x + 2 * y - 7) ** 2 + (2 * x + y - 5) ** 2
+
+    def gradient(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        return vector(10 * x + 8 * y - 34, 8 * x + 10 * y - 38)
+
+    def locate_minima(self) -> Array:
+        return np.array([1, 3])
+
+
+class Matyas(Problem):
+    """0.26(x² + y²) − 0.48xy"""
+
+    key, title = "matyas", "Matyas"
+    plot, suggested_start, exact_minima = ((-10, 10), (-10, 10)), (-9, -1), True
+
+    def value(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        return 0.26 * (x * x + y * y) - 0.48 * x * y
+
+    def gradient(self, x: Array) -> Array:
+        x, y = coordinates(x)
+        return vector(0.52 * x - 0.48 * y, 0.52 * y - 0.48 * x)
 
     def locate_minima(self) -> Array:
         return np.zeros(2)

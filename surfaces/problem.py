@@ -75,6 +75,16 @@ class Problem(Settings):
         return len(self.bounds)
 
     @property
+    def heading(self) -> str:
+        """Its name over the map."""
+        return self.title or self.key
+
+    @property
+    def account(self) -> str:
+        """What was made of the user's input, if there was any."""
+        return ""
+
+    @property
     def drawable(self) -> bool:
         return self.mappable and self.dim <= 2
 

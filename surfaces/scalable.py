@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from optiscope.surfaces.minima import polish
-from optiscope.surfaces.problem import Array, Problem
+from optiscope.surfaces.problem import Array, Nearest, Problem, length
 from optiscope.surfaces.settings import integer
 
 MAX_DIM = 200
+OUTERMOST_DIP = 5
 
 
 class Scalable(Problem):
@@ -49,3 +50,53 @@ class Rosenbrock(Scalable):
             return ones
         # From four dimensions up there is a second minimum, near (−1, 1, …, 1).
         return np.vstack([ones, polish(self, np.hstack([[[-1]], ones[:, 1:]]))])
+
+
+class Sphere(Scalable):
+    """Σ xᵢ²"""
+
+    key, title = "sphere", "Sphere"
+    plot, suggested_start = ((-5, 5),), (-4, 3)
+
+    def value(self, x: Array) -> Array:
+        return np.square(x, dtype=float).sum(axis=-1)
+
+    def gradient(self, x: Array) -> Array:
+        return 2 * np.asarray(x, dtype=float)
+
+    def locate_minima(self) -> Array:
+        return np.zeros(self.dim)
+
+
+class Rastrigin(Scalable):
+    """Σ xᵢ² + 10(1 − cos 2πxᵢ), with a minimum near every whole-numbered point."""
+
+    key, title = "rastrigin", "Rastrigin"
+    plot, suggested_start = ((-5.12, 5.12),), (-3.3, 2.6)
+
+    def value(self, x: Array) -> Array:
+        x = np.asarray(x, dtype=float)
+        return (x * x + 20 * np.sin(np.pi * x) ** 2).sum(axis=-1)
+
+    def gradient(self, x: Array) -> Array:
+        x = np.asarray(x, dtype=float)
+        return 2 * x + 20 * np.pi * np.sin(2 * np.pi * x)
+
+    @cached_property
+    def _dips(self) -> Array:
+        """The minima along one axis, within the plot."""
+        x = np.arange(-OUTERMOST_DIP, OUTERMOST_DIP + 1.0)
+        for _ in range(6):
+            x -= self.gradient(x) / (2 + 40 * np.pi**2 * np.cos(2 * np.pi * x))
+        return x
+
+    def locate_minima(self) -> Array:
+        return np.stack(np.meshgrid(*[self._dips] * self.dim), axis=-1) if self.drawable else np.zeros(self.dim)
+
+    def nearest_minimum(self, x: Array) -> Nearest:
+        if self.drawable:
+            return super().nearest_minimum(x)
+        # There are 11ᴰ minima, too many to list, but each coordinate has its own nearest dip.
+        whole = np.nan_to_num(x).round().clip(-OUTERMOST_DIP, OUTERMOST_DIP).astype(int)
+        is_global = np.count_nonzero(whole, axis=1) == 0
+        return Nearest(np.where(is_global, 0, -1), length(x - self._dips[whole + OUTERMOST_DIP]), is_global)

@@ -72,7 +72,7 @@ def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:
 def _script(sketch: Sketch, label: str) -> Script:
     run = sketch.run
     ending = "" if run.status == "running" else run.message
-    if ending and run.steps and not run.method.uses_start:
+    if ending and run.steps and run.method.gathers:
         ending += f" Spread went from {figure(run.spreads[0], 2)} to {figure(run.spreads[-1], 2)}."
     return Script(label, sketch.captions(), scoreboard.standings(run), scoreboard.figures(run), sketch.beats(), ending)
 
@@ -100,9 +100,9 @@ def _maps(scene: Scene, sketches: list[Sketch], labels: list[str]) -> list[Pane]
                     action="start",
                 )
             )
-        pane = Pane(problem.title, goals + marks, view, "map", "x", "y" if problem.dim == 2 else "f")
+        pane = Pane(problem.heading, goals + marks, view, "map", "x", "y" if problem.dim == 2 else "f")
         if len(group) == 1:
-            pane.title = labels[group[0].owner] + ("" if apart else f" · {problem.title}")
+            pane.title = labels[group[0].owner] + ("" if apart else f" · {problem.heading}")
             pane.rule = _rule(group[0].run.method.rule, [rival.rule for rival in scene.contenders])
         panes.append(pane)
     return panes
@@ -159,7 +159,7 @@ def _charts(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
     above = ": f above the minimum" if log and problem.mappable else ""
     for sketch in sketches:
         add(f"Best {height}{above}", log, sketch, error(sketch.run.best_f_history))
-    crowds = [sketch for sketch in sketches if not sketch.run.method.uses_start]
+    crowds = [sketch for sketch in sketches if sketch.run.method.gathers]
     estimated = any(sketch.run.values.shape[1] > EXACT_UP_TO for sketch in crowds)
     for sketch in crowds:
         add("Spread, estimated" if estimated else "Spread", True, sketch, sketch.run.spreads)

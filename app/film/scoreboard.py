@@ -6,6 +6,7 @@ from optiscope.app.words import counted, figure
 from optiscope.core import Run
 from optiscope.core.ending import minimum_words
 from optiscope.core.spread import EXACT_UP_TO
+from optiscope.core.stopping import Rule
 
 ENDINGS = {
     "budget": "Out of budget at step {}",
@@ -35,7 +36,8 @@ def standings(run: Run) -> list[tuple[int, str]]:
         if run.status == "diverged":
             lines.append((run.steps, f"{lines[-1][1]}; diverged at step {run.steps}"))
     elif run.status != "running":
-        lines.append((run.steps, ENDINGS[run.status].format(run.steps)))
+        exhausted = run.status == "budget" and run.stopped_by == Rule.HALTED
+        lines.append((run.steps, ENDINGS["converged" if exhausted else run.status].format(run.steps)))
     return lines
 
 
@@ -58,7 +60,7 @@ def figures(run: Run) -> list[str]:
         f"{bests[best]} · {counted(spent, *costs)}"
         for best, spent in zip(run.best_f_history.tolist(), run.evaluation_history.tolist(), strict=True)
     ]
-    if run.method.uses_start:
+    if not run.method.gathers:
         return lines
     about = "≈" if run.values.shape[1] > EXACT_UP_TO else ""
     return [f"{line} · spread {about}{figure(wide, 2)}" for line, wide in zip(lines, run.spreads.tolist(), strict=True)]

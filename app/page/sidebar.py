@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from html import escape
 from typing import Any
 
 import panel as pn
@@ -10,7 +11,7 @@ import panel_material_ui as pmui
 
 from optiscope.app import links
 from optiscope.app.page.contenders import Contenders
-from optiscope.app.page.fields import WIDE, Control, Field, Form, Menu, arrange, text_button
+from optiscope.app.page.fields import WIDE, Control, Field, Form, Menu, arrange, note, text_button
 from optiscope.app.page.visit import Visit
 from optiscope.surfaces import problem_kinds
 from optiscope.surfaces.settings import spelled
@@ -25,6 +26,7 @@ class Sidebar:
         self.surface_form = Form(
             lambda: visit.scene.problem, lambda problem: visit.show(visit.scene.on(problem)), "surface settings"
         )
+        self.account = note()
         self.fields = {
             name: Field(visit.scene.staging, name, self._stager(name), slider=False)
             for name in ("seed", "steps", "by_evaluations", "stop_at_goal")
@@ -50,7 +52,8 @@ class Sidebar:
         self.fields[
             "by_evaluations"
         ].input.label = f"x axis counts {'evaluations' if problem.mappable else 'forward passes'}"
-        views = [self.surface.view, self.surface_form.view, self.surface_form.fold]
+        self.account.param.update(object=escape(problem.account), visible=bool(problem.account))
+        views = [self.surface.view, self.surface_form.view, self.account, self.surface_form.fold]
         if problem.drawable and any(contender.uses_start for contender in scene.contenders):
             with self.start.showing():
                 self.start_box.value = ", ".join(spelled(float(x)) for x in scene.start or problem.start)

@@ -109,11 +109,11 @@ class Sketch:
         heights = self.run.problem.value(x if level_with is None else np.broadcast_to(level_with, x.shape))
         return np.concatenate([x, np.where(np.isfinite(heights), heights, np.nan)[..., None]], axis=-1)
 
-    def crowd(self, label: str, size: float = 10, **style: Any) -> Mark:
+    def crowd(self, label: str, size: float = 10, glides: bool = True, **style: Any) -> Mark:
         """The points themselves."""
         size *= self.thinning
         return Mark(
-            "dots", self.track, label, self.colour, size=size, marker=self.marker, glides=True, pinned=True, **style
+            "dots", self.track, label, self.colour, size=size, marker=self.marker, glides=glides, pinned=True, **style
         )
 
     @cached_property

@@ -1,0 +1,78 @@
+"""Simulated annealing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from optiscope.core.base import Method, Step
+from optiscope.core.objective import Objective
+from optiscope.core.streams import Streams
+from optiscope.surfaces.problem import Array
+from optiscope.surfaces.settings import number
+
+
+@dataclass(frozen=True)
+class Proposal(Step):
+    proposed: Array  # (runs, dim)
+    proposed_value: Array  # (runs,)
+    chance: Array  # that it had of being accepted
+    accepted: Array
+    temperature: float  # at which it was judged
+
+
+def acceptance(rise: Array, temperature: float) -> Array:
+    """Metropolis's rule: always accept a fall, and a rise with chance exp(−rise/T)."""
+    return np.where(rise <= 0, 1, np.nan_to_num(np.exp(-rise / temperature)))
+
+
+def temperature_setting(default: float) -> float:
+    return number(
+        default,
+        "Temperature T",
+        "A rise of T is accepted 37% of the time.",
+        (0, 1e12),
+        slider=(0.01, 1000),
+        log=True,
+        main=True,
+    )
+
+
+class Annealing(Method):
+    """Random proposals under Metropolis's rule, at a falling temperature (Kirkpatrick, Gelatt and Vecchi, 1983)."""
+
+    key, title, short = "annealing", "Simulated annealing", "Annealing"
+    idea = (
+        "Propose a random step. Take it if it is lower, and sometimes even if it is higher, which lets it climb out "
+        "of a dip. As the temperature falls, climbs become rare and it settles."
+    )
+    update_rule = "accept a rise Δf with chance exp(−Δf / T); T ← cooling × T"
+
+    temperature = temperature_setting(2)
+    cooling = number(0.98, "Cooling", "T is multiplied by this each step.", (0, 1), slider=(0.9, 1))
+    step_size = number(
+        0.08, "Proposal size", "Its standard deviation, as a share of the plot.", (1e-6, 10), slider=(0.005, 0.5)
+    )
+
+    def begin(self, f: Objective, start: Array, random: Streams) -> Proposal:
+        value = f.value(start)
+        return Proposal(
+            start[:, None],
+            value[:, None],
+            start,
+            value,
+            np.ones_like(value),
+            np.ones(len(start), bool),
+            self.temperature,
+        )
+
+    def advance(self, step: Proposal, f: Objective, random: Streams) -> Proposal:
+        temperature = step.temperature * self.cooling
+        proposed = step.x + self.step_size * f.problem.widths * random.normal(f.problem.dim)
+        value = f.value(proposed)
+        chance = acceptance(value - step.f, temperature)
+        accepted = random.uniform(1)[:, 0] < chance
+        x, kept = np.where(accepted[:, None], proposed, step.x), np.where(accepted, value, step.f)
+        return Proposal(x[:, None], kept[:, None], proposed, value, chance, accepted, temperature)
+
+    def idle(self) -> set[str]:
+        return set() if self.temperature else {"cooling"}

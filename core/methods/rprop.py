@@ -1,0 +1,53 @@
+"""Resilient propagation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from optiscope.core.base import GradientMethod
+from optiscope.core.methods.adaptive import Rescaled
+from optiscope.core.objective import Objective
+from optiscope.core.streams import Streams
+from optiscope.surfaces.problem import Array
+from optiscope.surfaces.settings import number
+
+
+@dataclass(frozen=True)
+class Resilient(Rescaled):
+    sizes: Array  # (runs, dim) each axis's step size Δ
+
+
+class Rprop(GradientMethod):
+    """Riedmiller and Braun's Rprop (1993), in Igel and Hüsken's form iRprop⁻: an axis that overshoots rests a step."""
+
+    key, title = "rprop", "Rprop"
+    idea = (
+        "Only the gradient's sign is used. Each axis has its own step size, which grows while the sign holds. When "
+        "the sign flips, the step has jumped a minimum: the size shrinks, and that axis rests for a step."
+    )
+    update_rule = "Δ ← Δ × (η⁺ if the sign holds, η⁻ if it flips); x ← x − Δ sign(g)"
+
+    first_step = number(
+        0.1, "First step Δ₀", "Each axis's step size at the start.", (1e-12, 1e9), slider=(1e-3, 3), log=True, main=True
+    )
+    grow = number(1.2, "Growth η⁺", "Multiplies a step size while the sign holds.", (1, 10), slider=(1, 2))
+    shrink = number(0.5, "Shrinkage η⁻", "Multiplies a step size when the sign flips.", (0.01, 1))
+    largest_step = number(
+        50, "Largest step", "No step size grows beyond this.", (1e-12, 1e12), slider=(0.01, 100), log=True
+    )
+
+    def begin(self, f: Objective, start: Array, random: Streams) -> Resilient:
+        value, gradient = f.value_and_gradient(start)
+        return Resilient(
+            start[:, None], value[:, None], gradient, np.zeros_like(start), np.full_like(start, self.first_step)
+        )
+
+    def advance(self, step: Resilient, f: Objective, random: Streams) -> Resilient:
+        downhill = -np.sign(step.gradient)
+        agreement = downhill * np.sign(step.move)
+        factor = np.where(agreement > 0, self.grow, np.where(agreement < 0, self.shrink, 1))
+        sizes = np.minimum(step.sizes * factor, self.largest_step)
+        move = np.where(agreement < 0, 0, downhill * sizes)
+        x = step.x + move
+        value, gradient = f.value_and_gradient(x)
+        return Resilient(x[:, None], value[:, None], gradient, move, sizes)
