@@ -88,7 +88,7 @@ def sentence(batch: Batch, endings: Endings, start: Array) -> str:
     }[status]
     if batch.rule[0] == Rule.NAIVE:
         lead = f"The naive rule declared success at step {steps}: {_cause(batch)}."
-    if isinstance(batch.method, GradientMethod) and steps and not endings.inside[0]:
+    if isinstance(batch.method, GradientMethod) and steps and endings.ground[0] != Ground.MINIMUM:
         journey = length((batch.final_x[0] - start) / batch.problem.widths)
         lead += " It has hardly moved from its start." if journey < HARDLY else ""
     return f"{lead} {_place(batch, endings)}"

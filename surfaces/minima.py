@@ -63,10 +63,11 @@ def survey(problem: Problem, x: Array) -> Array:
     noise = 4 * np.spacing(np.abs(here))
     lower, higher = around < here - noise, around > here + noise
     every = (1, 2, 3)
-    falls_both_ways = lower[..., -1].all(axis=1).any(axis=1)
+    # Along the principal directions, a saddle falls both ways or rises both ways; a slope falls only one way.
+    falls, rises = lower[:, :, : problem.dim, -1], higher[:, :, : problem.dim, -1]
     tests = {
         Ground.PEAK: lower[..., 0].all(axis=(1, 2)),
-        Ground.SADDLE: falls_both_ways & ~(lower[..., -1] & higher[:, ::-1, :, -1]).any(axis=(1, 2)),
+        Ground.SADDLE: falls.all(axis=1).any(axis=1) & ~(falls & rises[:, ::-1]).any(axis=(1, 2)),
         Ground.SLOPE: lower[..., 1:].any(axis=every),
         Ground.EDGE: ~np.isfinite(around[..., -1]).all(axis=(1, 2)),
         Ground.FLAT: ~higher[..., 1:].any(axis=every),
@@ -85,7 +86,9 @@ def polish(problem: Problem, x: Array) -> Array:
         here = x[moving]
         curvatures, axes = _principal(problem, here)
         along = np.matvec(axes, problem.gradient(here) * problem.widths) / np.abs(curvatures)
-        newton = np.nan_to_num(-np.vecmat(np.nan_to_num(along), axes)).clip(-0.01, 0.01) * problem.widths
+        newton = np.nan_to_num(-np.vecmat(np.nan_to_num(along), axes))
+        # Short steps keep each point in its own basin.
+        newton *= problem.widths / np.maximum(1, np.abs(newton).max(axis=1, keepdims=True) / 0.01)
         moves = newton[:, None]
         if problem.drawable:
             moves = np.hstack([moves, 0.01 * _compass(problem, here).reshape(len(here), -1, problem.dim)])

@@ -172,11 +172,11 @@ class Problem(Settings):
         return values if self.floor is None else values - self.floor
 
     @cached_property
+    @np.errstate(all="ignore")
     def safe_rate(self) -> float:
         """A learning rate that suits this problem: the inverse of the sharpest curvature at the start or a minimum."""
-        with np.errstate(all="ignore"):
-            curvatures = length(self.hessian(np.vstack([self.start, self.minima[:8]]))).ravel()
-            slope = np.nan_to_num(length(self.gradient(self.start))) / self.widths.min()
+        curvatures = length(self.hessian(np.vstack([self.start, self.minima[:8]]))).ravel()
+        slope = np.nan_to_num(length(self.gradient(self.start))) / self.widths.min()
         sharpest = curvatures[np.isfinite(curvatures)].max(initial=0)
         # The first step crosses at most a quarter of the plot; without curvature, as on a cone, a fiftieth.
         sharpest = max(sharpest, 4 * slope) if sharpest else 50 * slope or 10

@@ -1,15 +1,18 @@
 """The plots beside the map: curves over the run, and a histogram of each step."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from optiscope.app.film.marks import DRAWABLE, Mark, Pane, Track
+from optiscope.app.words import figure
 from optiscope.surfaces.problem import Array
 
 MOST_DECADES = 18  # a log axis shows no more, since below that lies only rounding
 BINS = 24
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,23 @@ def extent(values: Array, log: bool) -> tuple[float, float]:
     low, high = float(values.min()), float(values.max())
     if log:
         low = max(low, min(high, 1) * 10.0**-MOST_DECADES)
-        margin = max((high / low) ** 0.05, (110 * low / high) ** 0.5)  # Bokeh's ticks crowd below two decades
+        margin = max((high / low) ** 0.05, (6 * low / high) ** 0.5)
         return low / margin, high * margin
     margin = 0.06 * (high - low) if high - low > 1e-6 * abs(high) else 0.5 * abs(high) or 1
     return low - margin, high + margin
+
+
+def log_ticks(low: float, high: float) -> dict[float, str]:
+    """A few labelled ticks for a log axis."""
+    first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
+    if last - first < 1:
+        ticks = (digit * 10.0**power for power in (first - 1, first) for digit in (1, 2, 5))
+        return {tick: figure(tick) for tick in ticks if low <= tick <= high}
+    stride = (last - first) // 4 + 1
+    powers = [power for power in range(first, last + 1) if power % stride == 0]
+    return {
+        10.0**power: f"{10.0**power:g}" if -3 < power < 4 else f"10{str(power).translate(RAISED)}" for power in powers
+    }
 
 
 def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y_log: bool) -> Pane:
@@ -44,7 +60,7 @@ def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y
     floor = -np.inf
     if y_log:
         floor = bottom * (top / bottom) ** 0.03
-        title += " (0 lies on the floor)" if (every <= 0).any() else ""
+        title += "; floor = 0" if (every <= 0).any() else ""
     marks = []
     for one in series:
         points = np.stack([one.x, np.where(np.isfinite(one.y), np.maximum(one.y, floor), np.nan)], axis=-1)[:, None]

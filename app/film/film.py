@@ -128,7 +128,7 @@ def _goal_marks(problem: Problem, view: Box) -> list[Mark]:
         radii = problem.goal_radius * problem.units
         if problem.dim == 1:
             centres, radii = np.c_[centres, problem.value(centres)], np.array([radii[0], 0.015 * (view[3] - view[2])])
-        ticks = broken(ring(4)[:4, None] * [[1], [2.2 if is_global else 1.5]])
+        ticks = broken(ring(4)[:4, None] * [[1], [2.2 if is_global else 1.5 if len(centres) < 10 else 1]])
         targets = Track.fixed(centres[:, None] + radii * np.vstack([ticks, broken(ring(24)[None])]))
         marks.append(
             Mark(
@@ -156,7 +156,7 @@ def _charts(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
         x = sketch.run.evaluation_history if by_cost else np.arange(len(y))
         plots.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed, label))
 
-    above = ": f above the minimum" if log and problem.mappable else ""
+    above = " (f − min)" if log and problem.mappable else ""
     for sketch in sketches:
         add(f"Best {height}{above}", log, sketch, error(sketch.run.best_f_history))
     crowds = [sketch for sketch in sketches if sketch.run.method.gathers]

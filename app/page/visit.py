@@ -17,7 +17,7 @@ from optiscope.app.scene import Cue, Scene
 from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.stage.screening import Screening
 from optiscope.app.stage.stage import Stage
-from optiscope.surfaces import SettingError
+from optiscope.surfaces import Problem, SettingError
 
 SLICE_SECONDS = 0.15  # how long a run computes before we look for a newer scene
 log = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ class Visit:
             "backdrop": self._send_backdrop,
         }
         self._runs: SceneRuns | None = None  # kept so that unchanged contenders are not run again
+        self._surveyed: Problem | None = None
         self._stale = True
         self._rolling = False
         self._tasks: set[asyncio.Task[None]] = set()
@@ -48,8 +49,13 @@ class Visit:
         self.scene, self.cue, self.look = scene or self.scene, cue.but() if cue else self.cue, look or self.look
         self._stale = True
         self._roll()
-        for watcher in self.watchers:
-            watcher()
+        self._tell_watchers()
+
+    def _tell_watchers(self) -> None:
+        # They read the problem's minima, and searching a formula for those would hold up every visitor.
+        if self.scene.problem is self._surveyed:
+            for watcher in self.watchers:
+                watcher()
 
     def spawn(self, work: Any) -> asyncio.Task[None]:
         """Run a coroutine that is cancelled if the visitor leaves."""
@@ -86,6 +92,12 @@ class Visit:
         try:
             while self._stale:
                 self._stale = False
+                if (problem := self.scene.problem) is not self._surveyed:
+                    await asyncio.to_thread(lambda: (problem.floor, problem.safe_rate))
+                    self._surveyed = problem
+                    await self.on_page(self._tell_watchers)
+                    self._stale = True
+                    continue
                 await self._screen(SceneRuns(self.scene), self.look, self.cue)
         except Exception:
             log.exception("A scene could not be drawn")

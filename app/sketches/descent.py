@@ -8,16 +8,32 @@ from optiscope.app.film.marks import Mark, Track
 from optiscope.app.sketches.base import Gauge, Sketch, before, rows
 from optiscope.app.words import figure, vector
 from optiscope.core import Nesterov, Rprop
-from optiscope.surfaces.problem import length
+from optiscope.surfaces.problem import Array, length
 
 PUSH = "−η × gradient"
+READABLE_RADII = 10  # an arrow this many finish-circle radii long can be read from the back of a room
 
 
-class DescentSketch(Sketch):
+class SumSketch(Sketch):
+    def summed(self, parts: list[tuple[Array, str, str]]) -> list[Mark]:
+        """The parts of each step head to tail, and the step that they make, all magnified alike if they are short."""
+        problem, tails = self.run.problem, before(self.run.positions[:, 0])
+        move = self.run.positions[:, 0] - tails
+        usual = np.quantile(length(move / problem.units)[:40], 0.75)
+        zoom = max(
+            (zoom for zoom in (2, 5, 10, 20, 50) if zoom * usual < READABLE_RADII * problem.goal_radius), default=1
+        )
+        tag = f" ×{zoom}" if zoom > 1 else ""
+        chain = self.arrows(tails, [(zoom * part, name + tag, colour) for part, name, colour in parts], detail=True)
+        total = self.arrows(tails, [(zoom * move, f"step{tag}", self.colour)], size=3.5, detail=True)
+        return total + chain if len(parts) > 1 else chain
+
+
+class DescentSketch(SumSketch):
     def workings(self) -> list[Mark]:
         jitter = self.run.trace("jitter")
         parts = [(self.run.trace("push"), PUSH, "ink"), (jitter, "noise", "third")]
-        return self.arrows(before(self.run.positions[:, 0]), parts if jitter.any() else parts[:1])
+        return self.summed(parts if jitter.any() else parts[:1])
 
     def story(self) -> Iterable[str]:
         slopes, pushes, jitters = (length(self.run.trace(name)) for name in ("gradient", "push", "jitter"))
@@ -26,10 +42,10 @@ class DescentSketch(Sketch):
             yield f"a gradient of length {figure(slope)} gave a step of {figure(push, 2)} against it{noise}; {news}."
 
 
-class MomentumSketch(Sketch):
+class MomentumSketch(SumSketch):
     def workings(self) -> list[Mark]:
         carried, tails = self.run.trace("carried"), before(self.run.positions[:, 0])
-        marks = self.arrows(tails, [(carried, "carried velocity", "accent"), (self.run.trace("push"), PUSH, "ink")])
+        marks = self.summed([(carried, "carried velocity", "accent"), (self.run.trace("push"), PUSH, "ink")])
         if isinstance(self.run.method, Nesterov):
             ahead = Track.frames(self.place(tails + carried)[:, None], keep=self.moved)
             marks.append(Mark("dots", ahead, "where the gradient is measured", size=8, hollow=True))
@@ -49,12 +65,11 @@ class RescaledSketch(Sketch):
         move, tails = self.run.trace("move"), before(self.run.positions[:, 0])
         gradient = before(self.run.trace("gradient"))
         # Steps are often too short to see, so both directions are also drawn at one readable length.
-        reach, units = 8 * self.run.problem.goal_radius, self.run.problem.units
+        reach, units = READABLE_RADII * self.run.problem.goal_radius, self.run.problem.units
         raw, rescaled = (reach * way / length(way / units)[:, None] for way in (-gradient, move))
         return [
             *self.arrows(tails, [(raw, "raw gradient's direction", "ink")], size=2, detail=True),
             *self.arrows(tails, [(rescaled, "rescaled direction", "accent")], size=2, detail=True),
-            *self.arrows(tails, [(move, "step", self.colour)], size=3.5),
         ]
 
     def gauges(self) -> list[Gauge]:

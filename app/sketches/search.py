@@ -33,7 +33,8 @@ class SearchSketch(Sketch):
     def workings(self) -> list[Mark]:
         move = self.run.positions[:, 0] - self.origins
         gradient = before(self.run.trace("gradient"))
-        steepest = -gradient * (length(move) / length(gradient))[:, None]
+        units = self.run.problem.units
+        steepest = -gradient * (length(move / units) / length(gradient / units))[:, None]
         tried = Track.frames(
             self.place(self.along(self.probes)), self.run.trace("search.probe_values"), np.isfinite(self.probes)
         )
@@ -56,15 +57,20 @@ class SearchSketch(Sketch):
             points = np.stack(np.broadcast_arrays(shares, (f - start) / depth), axis=-1)
             return Track.frames(points, keep=self.moved & (depth > 0) & np.isfinite(points).all(axis=-1))
 
-        probes = track(self.probes / farthest, np.minimum(values, start + 1.4 * depth))
+        ceiling = start + 1.4 * depth
+        probes = track(self.probes / farthest, np.where(values <= ceiling, values, np.nan))
+        overshoots = track(self.probes / farthest, np.where(values > ceiling, ceiling, np.nan))
         taken = track(self.run.trace("search.alpha")[:, None] / farthest, self.run.values)
         marks = [
             Mark("line", track(SLICE, heights), colour=self.colour, owner=self.owner),
             Mark("dots", probes, colour="accent", size=9, outline=self.colour, owner=self.owner),
+            Mark(
+                "dots", overshoots, colour="accent", size=11, marker="triangle", outline=self.colour, owner=self.owner
+            ),
             Mark("dots", taken, colour=self.colour, size=13, marker=self.marker, owner=self.owner),
         ]
         box = (-0.03, SLICE[-1], -1.2, 1.55)
-        return [Pane("Along the line: Δf ÷ the deepest drop", marks, box, x_label="distance ÷ the farthest probe")]
+        return [Pane("Δf along the line, rescaled", marks, box, x_label="distance ÷ the farthest probe")]
 
     def heading(self) -> Array:
         """For each step, a clause on its direction."""

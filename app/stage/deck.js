@@ -39,6 +39,11 @@ class Deck {
     this.part("#slow").parentNode.hidden = !scripts.some(({ beats }) => beats.length);
     this.part("#follow").parentNode.hidden = !shots.length;
     const cast = JSON.stringify([scripts.map(({ label }) => label), legend]);
+    // Keep room for the endings, which are long, so that the map does not change size in mid-run.
+    const letters = this.part(".captions").clientWidth / (0.56 * parseFloat(getComputedStyle(this.transport).fontSize));
+    const wrapped = scripts.filter(({ label, ending }) => label.length + ending.length > letters).length;
+    this.lines = Math.max(cast === this.cast ? this.lines : 0, scripts.length + Math.min(2, Math.max(1, wrapped)));
+    this.part(".captions").style.setProperty("--lines", this.lines);
     if (cast === this.cast) return;
     if (this.captions?.length !== scripts.length) this.choices.clear();
     this.cast = cast;
@@ -48,7 +53,6 @@ class Deck {
     const named = (script, text) => [iconOf(script), element("b", "", script.label), " ", text];
     [this.captions, this.standings, this.figures] = ["caption", "", "figures"].map((name) => scripts.map(() => element(name === "figures" ? "div" : "span", name)));
     this.part(".captions").replaceChildren(...scripts.map((script, i) => element("div", "", ...named(script, this.captions[i]))));
-    this.part(".captions").style.setProperty("--lines", scripts.length + 1);
     this.board.className = scripts.length > 3 ? "crowded" : "";
     this.board.replaceChildren(...scripts.map((script, i) => element("li", "", element("div", "standing", ...named(script, this.standings[i])), this.figures[i])));
   }

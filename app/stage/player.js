@@ -73,7 +73,7 @@ class Player {
 
   receive() {
     const { film, extras } = this.projector;
-    if (film.byteLength && !this.read.has(film)) {
+    if (film && !this.read.has(film)) {
       this.read.add(film);
       this.next = readFilm(film);
       this.awaited = this.fetched = false;

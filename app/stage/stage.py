@@ -8,9 +8,10 @@ from typing import Any
 
 from bokeh import models
 from bokeh.core.properties import Any as Anything
-from bokeh.core.properties import Bytes, Dict, Instance, List, String
+from bokeh.core.properties import Bytes, Dict, Instance, List, Nullable, String
 from bokeh.model import DataModel
 
+from optiscope.app.film.charts import log_ticks
 from optiscope.app.film.film import Film
 from optiscope.app.film.marks import Pane
 from optiscope.app.look import Look
@@ -30,7 +31,7 @@ class Projector(DataModel):
     # Bokeh looks for JavaScript beside each model's top package, and fails on a namespace package such as ours.
     __view_module__ = "bokeh.models"
 
-    film = Bytes(default=b"")
+    film = Nullable(Bytes)  # not b"": BokehJS cannot clone a buffer as a default
     extras = List(Bytes)  # backdrops and pieces of the film
     request = Dict(String, Anything)  # from the player: untrusted
     plots = List(Instance(models.Plot))  # one for each of the film's panes
@@ -92,6 +93,10 @@ class Stage:
         if pane.kind != "board":
             plot.below[0].axis_label = pane.x_label
             plot.left[0].axis_label = pane.y_label or None
+        for axes, log, ends in ((plot.below, pane.x_log, pane.box[:2]), (plot.left, pane.y_log, pane.box[2:])):
+            if log:
+                axes[0].major_label_overrides = ticks = log_ticks(*ends)
+                axes[0].ticker.ticks = list(ticks)
         return frame, plot
 
     def _plot(self, pane: Pane) -> Any:
@@ -113,10 +118,9 @@ class Stage:
         )
         if pane.kind != "board":
             for side, log in (("below", pane.x_log), ("left", pane.y_log)):
-                axis = (models.LogAxis if log else models.LinearAxis)(
-                    minor_tick_line_color=None, major_tick_in=0, major_tick_out=4
-                )
-                axis.ticker.desired_num_ticks = 4
+                axis = models.LinearAxis(minor_tick_line_color=None, major_tick_in=0, major_tick_out=4)
+                # Bokeh's own log ticks crowd together on a small plot.
+                axis.ticker = models.FixedTicker() if log else models.BasicTicker(desired_num_ticks=4)
                 plot.add_layout(axis, side)
         if pane.kind == "map":
             wheel = models.WheelZoomTool(zoom_on_axis=False)

@@ -1,0 +1,27 @@
+import numpy as np
+from playwright.sync_api import expect
+
+from optiscope.core import method, run
+from optiscope.surfaces import surface
+from tests.browser.screen import assert_same_points
+
+
+def test_a_typed_formula_is_echoed_drawn_and_kept_when_the_next_is_bad(screen):
+    screen.open("c1=nelder-mead&step=4")
+    with screen.redrawn():
+        screen.choose("Surface", "Your own formula")
+    with screen.redrawn():
+        screen.type("f(x, y)", "2x² + 3xy + 4y^2")
+    expect(screen.page.get_by_text("Understood as f(x, y) = 2·x^2 + 3·x·y + 4·y^2.")).to_be_visible()
+    simplex = run(method("nelder-mead"), surface("2x^2+3xy+4y^2")).positions[4]
+    assert_same_points(screen.drawn("simplex"), simplex)
+    screen.type("f(x, y)", "<img src=x onerror=alert(1)>")
+    screen.expect_alert("in “<img src=x onerror=alert(1)>”")
+    assert_same_points(screen.drawn("simplex"), simplex)
+
+
+def test_a_formula_in_x_alone_is_a_curve_with_the_point_on_it(screen):
+    screen.open("c1=gd&c1.learning_rate=0.1&surface=formula&surface.formula=x^2&start=4&step=2", controls=False)
+    assert_same_points(screen.drawn("current point"), [(2.56, 2.56**2)])
+    x, y = screen.drawn("contours", glyph="Line").T
+    np.testing.assert_allclose(y, x**2, rtol=1e-5, atol=1e-6)
