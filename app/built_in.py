@@ -5,7 +5,7 @@ from functools import cache
 
 from optiscope.app.scene import Cue, Scene, Staging
 from optiscope.core import method
-from optiscope.surfaces import surface
+from optiscope.surfaces import network, surface
 from optiscope.surfaces.settings import unknown
 
 
@@ -28,6 +28,8 @@ def built_ins() -> dict[str, BuiltIn]:
         method("adam"),
     )
     benders = tuple(method(name) for name in ("gd", "cg", "bfgs", "nelder-mead"))
+    trainers = method("ga1"), method("pso"), method("gd")
+    # The race and the counter use seeds on which each contender finishes near its median step.
     return {
         # With this seed no two of the first parents are so close that their rows of the lattice overlap.
         "ga": BuiltIn("Genetic algorithm", Scene(well, (method("ga1"),), Staging(seed=80, steps=60)), Cue(speed=1)),
@@ -36,6 +38,11 @@ def built_ins() -> dict[str, BuiltIn]:
         "race": BuiltIn("Race", Scene(well, racers, Staging(seed=1)), Cue(speed=4)),
         "downhill": BuiltIn("Downhill", Scene(well, rollers, Staging(steps=200)), Cue(speed=8)),
         "curvature": BuiltIn("Curvature", Scene(surface("rosenbrock"), benders, Staging(steps=150)), Cue(speed=2)),
+        "counter": BuiltIn(
+            "Network",
+            Scene(network("counter"), trainers, Staging(seed=4, steps=1500, stop_at_goal=True)),
+            Cue(speed=15),
+        ),
     }
 
 

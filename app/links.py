@@ -13,6 +13,7 @@ from optiscope.app.scene import MAX_CONTENDERS, MAX_POINT_STEPS, Cue, Scene, Sta
 from optiscope.core import Method, method
 from optiscope.surfaces import Problem, SettingError, problem_kinds
 from optiscope.surfaces.settings import Settings, quoted, spelled, unknown
+from optiscope.surfaces.tasks import OwnTable
 
 VERSION = "1"
 MOST_ENTRIES = 300
@@ -129,7 +130,11 @@ class _Reader:
         return tuple(found)
 
     def scene(self, problem: Problem, contenders: tuple[Method, ...], staging: Staging) -> Scene:
-        scene = Scene(problem, contenders, staging.but(steps=1, solo=0))
+        try:
+            scene = Scene(problem, contenders, staging.but(steps=1, solo=0))
+        except SettingError as error:
+            self.complaints["contenders"] = str(error)
+            return self.scene(problem, contenders[:-1] or (method("gd"),), staging)
         affordable = MAX_POINT_STEPS // sum(contender.points(problem.dim) for contender in contenders)
         scene = scene.staged(steps=min(staging.steps, affordable))
         self.unread |= {"steps": str(staging.steps), "solo": str(staging.solo)}
@@ -145,6 +150,8 @@ class _Reader:
 
 
 def _problem(name: str) -> Problem:
+    if name == OwnTable.key:
+        raise SettingError("An uploaded table is not part of a link. Upload it again, under Surface.")
     if name not in problem_kinds():
         raise unknown("surface", name, problem_kinds())
     return problem_kinds()[name]()

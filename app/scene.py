@@ -12,6 +12,8 @@ from optiscope.surfaces.settings import Settings, choice, integer, number, spell
 MAX_CONTENDERS = 6
 MAX_STEPS = 5000
 MAX_POINT_STEPS = 2_500_000  # points × steps, summed over the contenders
+MAX_STEP_NUMBERS = 1_200_000  # points × dimensions
+MAX_STEP_WORK = 1_000_000_000  # points × the problem's work: one step cannot be interrupted
 
 
 class Staging(Terms):
@@ -31,6 +33,7 @@ class Cue(Settings):
     key = "playback"
 
     step = integer(0, "Step", "The playhead.", (0, MAX_STEPS))
+    play = switch(False, "Play", "Start playing at once.")
     speed = number(2, "Speed", "Steps per second.", (0.25, 1000))
     follow = switch(False, "Follow", "Zoom with the population.")
     slow = switch(False, "Slow", "Play each generation as select, cross, mutate.")
@@ -55,12 +58,25 @@ class Scene:
                 f"{MAX_POINT_STEPS:,}. Lower the population or the steps.",
                 "steps",
             )
+        numbers, work = sum(points) * self.problem.dim, sum(points) * self.problem.work
+        if numbers > MAX_STEP_NUMBERS or work > MAX_STEP_WORK:
+            excess = max(numbers / MAX_STEP_NUMBERS, work / MAX_STEP_WORK)
+            raise SettingError(
+                f"{sum(points):,} points are too many for a problem this large; the limit is {int(sum(points) / excess):,}.",
+                "contenders",
+            )
         if self.staging.solo > len(points):
             raise SettingError(f"There is no contender {self.staging.solo} to show alone.", "solo")
         if self.start is not None:
             checked_starts([self.start], self.problem)
         if self.traced and not (0 <= self.traced[0] < len(points) and 0 <= self.traced[1] < points[self.traced[0]]):
             raise SettingError("There is no such particle to trace.", "trace")
+
+    def contender(self, place: int) -> Method:
+        """A contender by its number, counting from 1."""
+        if place > len(self.contenders):
+            raise SettingError(f"There is no contender {place}.", "contender")
+        return self.contenders[place - 1]
 
     def staged(self, **changes: Any) -> Self:
         return replace(self, staging=self.staging.but(**changes))

@@ -44,6 +44,13 @@ class SceneRuns:
                 self.runs[index] = Failure(str(error))
         return [self.runs[index] for index in sorted(self.runs)]
 
+    def all_or_raise(self) -> list[Run]:
+        """Every run, finished. For scripts, where a missing contender is an error."""
+        runs = self.advance()
+        if failures := [run.message for run in runs if isinstance(run, Failure)]:
+            raise SettingError(" ".join(failures))
+        return [run for run in runs if isinstance(run, Run)]
+
     def _record(self, index: int, seconds: float) -> Run:
         scene, method = self.scene, self.scene.contenders[index]
         key = self._key(method)

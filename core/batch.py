@@ -1,16 +1,18 @@
 """The runner: steps a batch of runs together, and drops each one as it ends."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from optiscope.core.base import LocalMethod, Method, Step
+from optiscope.core.early_stopping import EarlyStopping
 from optiscope.core.objective import Ledger, Objective
 from optiscope.core.stopping import LARGEST_COORDINATE, Rule, Watch
 from optiscope.core.streams import Streams
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError, Settings, integer, switch
+from optiscope.surfaces.tasks import Classifier
 
 MAX_SEED = 2**32 - 1
 NEVER = -1
@@ -62,6 +64,8 @@ class Batch:
         self._random = Streams.seeded(seeds)
         self._objective = Objective(problem, self.ledger, self.live)
         self._watch = Watch(self.method, problem, runs)
+        stops_early = isinstance(problem, Classifier) and problem.early_stop != "none"
+        self.early_stopping = EarlyStopping(cast(Classifier, problem), self.ledger) if stops_early else None
         if starts is None:
             starts = problem.starts(self._random.uniform, runs)
         with np.errstate(all="ignore"):
@@ -91,6 +95,8 @@ class Batch:
         fired = self._watch.fired(before, step, self.live)
         if self._check_goal() and self.terms.stop_at_goal:
             fired[Rule.GOAL] = self.reached[self.live] != NEVER
+        if self.early_stopping:
+            fired[Rule.EARLY] = self.early_stopping.fired(self.index, self.live)
         if self.index == self.terms.steps:
             fired[Rule.BUDGET] = np.ones(len(self.live), dtype=bool)
         if fired and np.logical_or.reduce(list(fired.values()), axis=None):

@@ -8,6 +8,7 @@ from optiscope.core.base import GradientMethod, LocalMethod
 from optiscope.core.batch import NEVER, Batch
 from optiscope.core.stopping import ESCAPE_WIDTHS, PATIENCE, Rule
 from optiscope.surfaces.minima import Ground, survey
+from optiscope.surfaces.network import Network
 from optiscope.surfaces.problem import Array, Problem, length
 
 UNSURVEYED = -1
@@ -60,8 +61,8 @@ class Endings:
         return cls(status, inside, ground, np.where(inside, nearest.index, -1), inside & nearest.is_global)
 
 
-def point_words(x: Array) -> str:
-    return f"({', '.join(f'{coordinate + 0.0:.4g}' for coordinate in x)})".replace("-", "−")
+def point_words(x: Array, digits: int = 4) -> str:
+    return f"({', '.join(f'{coordinate + 0.0:.{digits}g}' for coordinate in x)})".replace("-", "−")
 
 
 def minimum_words(problem: Problem, is_global: bool) -> str:
@@ -86,6 +87,8 @@ def sentence(batch: Batch, endings: Endings, start: Array) -> str:
         "stalled": f"Stalled at step {steps}: {_cause(batch)}.",
         "budget": f"Stopped at step {steps}: {_cause(batch)}.",
     }[status]
+    if batch.rule[0] == Rule.EARLY:
+        lead = lead.replace("Stalled", "Stopped early", 1)
     if batch.rule[0] == Rule.NAIVE:
         lead = f"The naive rule declared success at step {steps}: {_cause(batch)}."
     if isinstance(batch.method, GradientMethod) and steps and endings.ground[0] != Ground.MINIMUM:
@@ -129,6 +132,8 @@ def _cause(batch: Batch) -> str:
             return f"for {PATIENCE} steps running f changed by under {settings['f_tolerance']:g} of itself"
         case Rule.NAIVE:
             return f"|Δf| < {settings['naive_delta']:g}"
+        case Rule.EARLY if batch.early_stopping:
+            return batch.early_stopping.cause(0)
         case Rule.HALTED:
             return batch.method.halt_reason
     return "the step budget is spent"
@@ -136,6 +141,10 @@ def _cause(batch: Batch) -> str:
 
 def _place(batch: Batch, endings: Endings) -> str:
     problem, x = batch.problem, batch.final_x[:1]
+    if isinstance(problem, Network):
+        right, rows = problem.accuracy(batch.best_x[0], problem.training), problem.training.inputs.shape[1]
+        unproven = "" if right == 1 else " Whether it is at a minimum is not known."
+        return f"The best network gets {round(right * rows):,} of {rows:,} training rows right.{unproven}"
     truthful = batch.best_x is batch.ledger.best_x
     last = isinstance(batch.method, LocalMethod) and batch.rule[0] != Rule.GOAL
     subject = f"The {'last' if last else 'best' if truthful else 'reported'} point"

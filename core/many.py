@@ -62,7 +62,8 @@ def as_table(columns: dict[str, Any]) -> pd.DataFrame:
 
     table = pd.DataFrame(columns)
     for name in ("reached", "evaluations_to_goal", "minimum"):
-        table[name] = table[name].astype("Int64").mask(table[name] == NEVER)
+        if name in table:
+            table[name] = table[name].astype("Int64").mask(table[name] == NEVER)
     return table
 
 

@@ -7,16 +7,21 @@
 """
 
 import re
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from optiscope.surfaces.classic import Ackley, Beale, Booth, DoubleWell, Himmelblau, Matyas, Valley
 from optiscope.surfaces.formula import Formula
+from optiscope.surfaces.network import Network
 from optiscope.surfaces.problem import Problem
 from optiscope.surfaces.scalable import Rastrigin, Rosenbrock, Sphere
 from optiscope.surfaces.settings import SettingError, unknown
+from optiscope.surfaces.sheet import MAX_BYTES
+from optiscope.surfaces.tasks import Cancer, Counter, OwnTable, Parity, Xor
 from optiscope.surfaces.tricky import Plateau, Saddle, ScaledBowl, Staircase
 
-__all__ = ["SURFACES", "Problem", "SettingError", "problem_kinds", "surface"]
+__all__ = ["SURFACES", "TASKS", "Problem", "SettingError", "network", "problem_kinds", "surface"]
 
 SURFACES: dict[str, type[Problem]] = {
     kind.key: kind
@@ -25,6 +30,7 @@ SURFACES: dict[str, type[Problem]] = {
         *(Rastrigin, Ackley, Saddle, Plateau, Staircase, ScaledBowl),
     )
 }
+TASKS: dict[str, type[Network]] = {kind.key: kind for kind in (Counter, Xor, Parity, Cancer)}
 
 
 def surface(name: str, /, **settings: Any) -> Problem:
@@ -43,6 +49,16 @@ def surface(name: str, /, **settings: Any) -> Problem:
         raise
 
 
+def network(task: str | PathLike[str], /, **settings: Any) -> Network:
+    """A built-in task by its name, or a classifier of the CSV file at a path; `target` names its column."""
+    if task in TASKS:
+        return TASKS[str(task)](**settings)
+    if not Path(task).is_file():
+        raise unknown("task or file", task, TASKS)
+    with Path(task).open("rb") as file:
+        return OwnTable.read(file.read(MAX_BYTES + 1), **settings)
+
+
 def problem_kinds() -> dict[str, type[Problem]]:
     """Everything that a scene can be set on."""
-    return SURFACES | {Formula.key: Formula}
+    return SURFACES | {Formula.key: Formula} | TASKS

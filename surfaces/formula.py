@@ -68,6 +68,10 @@ class Formula(Problem):
         return f"f({', '.join(VARIABLES[: self.dim])}) = {self._parsed[0]}"
 
     @property
+    def work(self) -> int:
+        return 10 * len(self.formula)
+
+    @property
     def account(self) -> str:
         found = f"Minima found in the plot by a numerical search: {len(self.minima) or 'none'}."
         return f"Understood as {self.heading}. {found}"

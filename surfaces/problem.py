@@ -85,6 +85,11 @@ class Problem(Settings):
         return ""
 
     @property
+    def work(self) -> int:
+        """About how many multiplications one evaluation takes, for limits."""
+        return 10 * self.dim
+
+    @property
     def drawable(self) -> bool:
         return self.mappable and self.dim <= 2
 
@@ -144,6 +149,10 @@ class Problem(Settings):
             undercut = (self.value(lattice(self.bounds, 65)) < lowest - rounding(lowest)).any()
         return None if undercut else lowest
 
+    def floor_holds(self, lowest: float) -> bool:
+        """Whether there is a floor that this value does not undercut, so that errors can go on a log axis."""
+        return self.floor is not None and bool(lowest >= self.floor - rounding(self.floor))
+
     def is_floor(self, values: Array) -> Array:
         """Whether minima of these values are global ones."""
         if self.floor is None:
@@ -169,7 +178,10 @@ class Problem(Settings):
 
     def error(self, values: Array) -> Array:
         """The height above the global minimum; the value itself where that is unknown."""
-        return values if self.floor is None else values - self.floor
+        if self.floor is None:
+            return values
+        heights = values - self.floor
+        return np.where(heights < -rounding(self.floor), heights, np.maximum(heights, 0))  # rounding is no undercut
 
     @cached_property
     @np.errstate(all="ignore")

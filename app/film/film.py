@@ -7,15 +7,16 @@ import numpy as np
 
 from optiscope.app.film import camera, scoreboard
 from optiscope.app.film.backdrop import home_view
-from optiscope.app.film.charts import Series, curves, histogram
 from optiscope.app.film.marks import Box, Mark, Pane, Track, broken, ring
+from optiscope.app.film.networks import has_truth_table, truth_table
+from optiscope.app.film.plots import plots
 from optiscope.app.scene import Scene
 from optiscope.app.scene_runs import Failure
 from optiscope.app.sketches import Sketch, sketch_of
 from optiscope.app.words import figure
 from optiscope.core import Run
-from optiscope.core.spread import EXACT_UP_TO
-from optiscope.surfaces.problem import Problem, rounding
+from optiscope.surfaces.network import Network
+from optiscope.surfaces.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,17 @@ def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:
     for index, run in enumerate(runs):
         if isinstance(run, Failure):
             scripts[index] = Script(labels[index], [run.message], [(0, "Cannot run")])
-    side = _charts(scene, sketches) if sketches else []
-    main, shots = side[:1], []
+    side = plots(scene, sketches) if sketches else []
+    shots = []
     if scene.problem.drawable:
         shown = [sketch for sketch in sketches if scene.staging.solo in (0, sketch.owner + 1)]
         main = _maps(scene, shown, labels)
         shots = camera.follow([sketch.points for sketch in shown], main[0].box) if shown else []
     else:
-        side = side[1:]
+        if isinstance(scene.problem, Network) and has_truth_table(scene.problem) and sketches:
+            side.insert(1, truth_table(scene.problem, {sketch.owner: sketch.run for sketch in sketches}, labels))
+        split = 1 if scene.problem.mappable else 2
+        main, side = side[:split], side[split:]
     return Film(
         scene,
         main,
@@ -141,39 +145,3 @@ def _goal_marks(problem: Problem, view: Box) -> list[Mark]:
             )
         )
     return marks
-
-
-def _charts(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
-    """The plots that suit these contenders, the most telling first."""
-    problem, by_cost = scene.problem, scene.staging.by_evaluations
-    lowest = min(sketch.run.best_f for sketch in sketches)
-    log = problem.floor is not None and lowest >= problem.floor - rounding(problem.floor)
-    error, height = (problem.error, "error") if log else (np.asarray, "f")
-    x_label = scoreboard.cost_words(sketches[0].run)[1] if by_cost else "step"
-    plots: dict[tuple[str, bool], list[Series]] = {}
-
-    def add(title: str, y_log: bool, sketch: Sketch, y: np.ndarray, label: str = "", dashed: bool = False) -> None:
-        x = sketch.run.evaluation_history if by_cost else np.arange(len(y))
-        plots.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed, label))
-
-    above = " (f − min)" if log and problem.mappable else ""
-    for sketch in sketches:
-        add(f"Best {height}{above}", log, sketch, error(sketch.run.best_f_history))
-    crowds = [sketch for sketch in sketches if sketch.run.method.gathers]
-    estimated = any(sketch.run.values.shape[1] > EXACT_UP_TO for sketch in crowds)
-    for sketch in crowds:
-        add("Spread, estimated" if estimated else "Spread", True, sketch, sketch.run.spreads)
-    for sketch in sketches:
-        for gauge in sketch.gauges():
-            add(gauge.title, True, sketch, gauge.values, gauge.label, gauge.dashed)
-    for sketch in sketches:
-        if sketch.run.method.uses_start:
-            add(f"Current {height}", log, sketch, error(sketch.run.values.min(axis=1)))
-    panes = [curves(title, series, x_label, x_log=by_cost, y_log=y_log) for (title, y_log), series in plots.items()]
-
-    insets = [pane for sketch in sketches for pane in sketch.insets()]
-    if insets:
-        panes.insert(1, replace(insets[0], marks=[mark for pane in insets for mark in pane.marks]))
-    if len(sketches) == len(crowds) == 1:
-        panes.insert(2, histogram(error(crowds[0].run.values), crowds[0].owner, height, log))
-    return panes

@@ -1,12 +1,16 @@
 """Where each contender stands at each step."""
 
+from functools import partial
+
 import numpy as np
 
+from optiscope.app.film.networks import of_best
 from optiscope.app.words import counted, figure
 from optiscope.core import Run
 from optiscope.core.ending import minimum_words
 from optiscope.core.spread import EXACT_UP_TO
 from optiscope.core.stopping import Rule
+from optiscope.surfaces.tasks import Classifier
 
 ENDINGS = {
     "budget": "Out of budget at step {}",
@@ -28,7 +32,7 @@ def standings(run: Run) -> list[tuple[int, str]]:
     if run.reached is not None:
         cost = counted(run.evaluation_history[run.reached], *cost_words(run))
         if gradients := run.gradient_history[run.reached]:
-            cost += f" and {counted(gradients, 'gradient')}"
+            cost += f" and {counted(gradients, 'gradient') if run.problem.mappable else f'{gradients:,} backward'}"
         place = f" in {_minimum(run, run.reached)}" if run.problem.mappable else ""
         lines.append((run.reached, f"Finished at step {run.reached}{place}, after {cost}"))
         if place and (later := _later_global(run, run.reached)):
@@ -60,6 +64,9 @@ def figures(run: Run) -> list[str]:
         f"{bests[best]} · {counted(spent, *costs)}"
         for best, spent in zip(run.best_f_history.tolist(), run.evaluation_history.tolist(), strict=True)
     ]
+    if isinstance(problem := run.problem, Classifier):
+        shares = np.array([of_best(run, partial(problem.accuracy, examples=part)) for part in problem.splits.values()])
+        return ["right: {:.0%} train · {:.0%} validation · {:.0%} test".format(*row) for row in shares.T.tolist()]
     if not run.method.gathers:
         return lines
     about = "≈" if run.values.shape[1] > EXACT_UP_TO else ""

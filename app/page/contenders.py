@@ -12,14 +12,11 @@ from optiscope.core import METHODS, Method, method
 
 
 def method_menu() -> dict[str, str]:
-    menu: dict[str, str] = {}
-    for kind in METHODS.values():
-        schemes = {
-            f"{name.upper()}: {preset['selection']}, {preset['crossover']}": name
-            for name, preset in kind.presets.items()
-        }
-        menu |= schemes or {kind.title or kind.key: kind.key}
-    return menu
+    return {
+        f"{kind.title.split()[0]}: {name.upper()}" if kind.presets else kind.title or name: name
+        for kind in METHODS.values()
+        for name in kind.presets or [kind.key]
+    }
 
 
 def how_it_works(contender: Method) -> str:

@@ -186,8 +186,14 @@ def nearest(allowed: Sequence[int], value: float) -> int:
 class Form:
     """The fields of one kind of settings: the main ones, and the rest when unfolded."""
 
-    def __init__(self, current: Callable[[], Settings], act: Callable[[Any], None], noun: str = "settings") -> None:
-        self._current, self._act, self._noun = current, act, noun
+    def __init__(
+        self,
+        current: Callable[[], Settings],
+        act: Callable[[Any], None],
+        noun: str = "settings",
+        without: tuple[str, ...] = (),
+    ) -> None:
+        self._current, self._act, self._noun, self._without = current, act, noun, without
         self._fields: dict[str, Field] = {}
         self._promoted: set[str] = set()
         self._kind: type | None = None
@@ -201,7 +207,7 @@ class Form:
         if type(owner) is not self._kind:
             self._kind, self._fields, self._promoted = type(owner), {}, set()
         self._shown, idle = (owner, room), owner.idle()
-        usable = {name: kind for name, kind in owner.declared().items() if name not in idle}
+        usable = {name: kind for name, kind in owner.declared().items() if name not in {*idle, *self._without}}
         if not self.unfolded:
             # A scene's own departures from the usual should be in plain sight.
             self._promoted |= owner.departures().keys()

@@ -1,6 +1,6 @@
 """Assembles the page for one visitor."""
 
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +14,7 @@ from optiscope.app.built_in import built_in, built_ins
 from optiscope.app.film.film import shoot
 from optiscope.app.look import PALETTES
 from optiscope.app.page.sidebar import Sidebar
+from optiscope.app.page.study_panel import StudyPanel
 from optiscope.app.page.visit import Visit
 from optiscope.app.scene_runs import SceneRuns
 
@@ -41,7 +42,10 @@ class Page:
         visit.answers["scene"] = self._open_built_in
         self.sidebar = pn.Column(sizing_mode="stretch_width", name="sidebar")
         doc.add_root(visit.stage.layout)
-        self.sidebar.server_doc(doc, title="Optiscope", location=False)
+        self.study = pn.Column(sizing_mode="stretch_width", name="study")
+        for area in (self.sidebar, self.study):
+            area.server_doc(doc, title="Optiscope", location=False)
+        visit.answers["studies"] = lambda request: self.studies.open()
         doc.template = _template()
         doc.template_variables.update(
             look=reading.look,
@@ -56,6 +60,12 @@ class Page:
             self.sidebar[:] = [
                 pmui.Column(Sidebar(self.visit).view, theme_config=THEME, sizing_mode="stretch_width", margin=0)
             ]
+
+    @cached_property
+    def studies(self) -> StudyPanel:
+        panel = StudyPanel(self.visit)
+        self.study[:] = [pmui.Column(panel.view, theme_config=THEME, sizing_mode="stretch_width", margin=0)]
+        return panel
 
     def _open_built_in(self, request: dict[str, Any]) -> None:
         chosen = built_in(request["name"])

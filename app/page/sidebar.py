@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -12,9 +13,11 @@ import panel_material_ui as pmui
 from optiscope.app import links
 from optiscope.app.page.contenders import Contenders
 from optiscope.app.page.fields import WIDE, Control, Field, Form, Menu, arrange, note, text_button
+from optiscope.app.page.upload import Upload
 from optiscope.app.page.visit import Visit
-from optiscope.surfaces import problem_kinds
+from optiscope.surfaces import Problem, problem_kinds
 from optiscope.surfaces.settings import spelled
+from optiscope.surfaces.tasks import OwnTable
 
 NEW_SEEDS = 10_000  # short enough to read out to a class
 
@@ -22,7 +25,9 @@ NEW_SEEDS = 10_000  # short enough to read out to a class
 class Sidebar:
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
-        self.surface = Menu("Surface", lambda key: visit.show(visit.scene.on(problem_kinds()[key]())))
+        self._problem: Problem | None = None
+        self._uploading = False  # the menu is on “Your own table”, even if there is none yet
+        self.surface = Menu("Surface", self._choose_surface)
         self.surface_form = Form(
             lambda: visit.scene.problem, lambda problem: visit.show(visit.scene.on(problem)), "surface settings"
         )
@@ -45,7 +50,12 @@ class Sidebar:
     def show(self) -> None:
         scene = self.visit.scene
         problem, staging, labels = scene.problem, scene.staging, scene.labels
-        self.surface.show({kind.title or key: key for key, kind in problem_kinds().items()}, problem.key)
+        if problem is not self._problem:
+            self._problem, self._uploading = problem, isinstance(problem, OwnTable)
+        kinds = problem_kinds() | {OwnTable.key: OwnTable}
+        self.surface.show(
+            {kind.title or key: key for key, kind in kinds.items()}, OwnTable.key if self._uploading else problem.key
+        )
         self.surface_form.show(problem)
         for field in self.fields.values():
             field.show(staging)
@@ -54,6 +64,8 @@ class Sidebar:
         ].input.label = f"x axis counts {'evaluations' if problem.mappable else 'forward passes'}"
         self.account.param.update(object=escape(problem.account), visible=bool(problem.account))
         views = [self.surface.view, self.surface_form.view, self.account, self.surface_form.fold]
+        if self._uploading:
+            views[1 : 1 if isinstance(problem, OwnTable) else None] = [self.upload.view]
         if problem.drawable and any(contender.uses_start for contender in scene.contenders):
             with self.start.showing():
                 self.start_box.value = ", ".join(spelled(float(x)) for x in scene.start or problem.start)
@@ -68,6 +80,17 @@ class Sidebar:
         switches = [self.fields[name].view for name in ("by_evaluations", "stop_at_goal")]
         self.contenders.show()
         arrange(self.view, [*views, *switches, self.contenders.view])
+
+    @cached_property
+    def upload(self) -> Upload:
+        return Upload(self.visit)
+
+    def _choose_surface(self, key: str) -> None:
+        self._uploading = key == OwnTable.key
+        if self._uploading:
+            self.show()
+        else:
+            self.visit.show(self.visit.scene.on(problem_kinds()[key]()))
 
     def _stager(self, name: str) -> Callable[[Any], None]:
         return lambda value: self.visit.show(self.visit.scene.staged(**{name: value}))

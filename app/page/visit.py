@@ -15,11 +15,13 @@ from optiscope.app.film.marks import DRAWABLE
 from optiscope.app.look import Look
 from optiscope.app.scene import Cue, Scene
 from optiscope.app.scene_runs import SceneRuns
+from optiscope.app.stage.reel import message
 from optiscope.app.stage.screening import Screening
 from optiscope.app.stage.stage import Stage
 from optiscope.surfaces import Problem, SettingError
 
 SLICE_SECONDS = 0.15  # how long a run computes before we look for a newer scene
+FAULT = "That could not be drawn, through a fault in Optiscope. The last picture stays; the server's log has the cause."
 log = logging.getLogger(__name__)
 
 
@@ -39,6 +41,7 @@ class Visit:
         self._surveyed: Problem | None = None
         self._stale = True
         self._rolling = False
+        self._posts = 0
         self._tasks: set[asyncio.Task[None]] = set()
         self.stage.projector.on_change("request", lambda attr, old, request: self._answer(request))
         doc.on_session_destroyed(lambda context: self._leave())
@@ -57,12 +60,28 @@ class Visit:
             for watcher in self.watchers:
                 watcher()
 
+    def play(self, scene: Scene) -> None:
+        """Bring the stage to the front, and play a scene from its start."""
+        self.show(scene, self.cue.but(step=0, play=True))
+        self.post("stage")
+
+    def post(self, kind: str, content: bytes = b"", **details: Any) -> None:
+        """Send something to page.js."""
+        self._posts += 1  # or an identical post would not count as a change
+        self.stage.projector.post = message({"kind": kind, "count": self._posts, **details}, content)
+
     def spawn(self, work: Any) -> asyncio.Task[None]:
         """Run a coroutine that is cancelled if the visitor leaves."""
         task = asyncio.ensure_future(work)
         self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        task.add_done_callback(self._reap)
         return task
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and task.exception():
+            log.error("Some work for a visitor failed", exc_info=task.exception())
+            self.doc.add_next_tick_callback(lambda: self.post("notice", text=FAULT))
 
     async def on_page(self, update: Callable[[], None]) -> None:
         """Change the page from a task, which needs the document's lock."""
@@ -99,8 +118,6 @@ class Visit:
                     self._stale = True
                     continue
                 await self._screen(SceneRuns(self.scene), self.look, self.cue)
-        except Exception:
-            log.exception("A scene could not be drawn")
         finally:
             self._rolling = False
 

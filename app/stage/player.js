@@ -72,7 +72,12 @@ class Player {
   }
 
   receive() {
-    const { film, extras } = this.projector;
+    const { film, extras, post } = this.projector;
+    if (post && !this.read.has(post)) {
+      this.read.add(post);
+      const detail = readHeader(post);
+      document.dispatchEvent(new CustomEvent("optiscope-post", { detail: { ...detail, content: new Uint8Array(post, detail.body) } }));
+    }
     if (film && !this.read.has(film)) {
       this.read.add(film);
       this.next = readFilm(film);
@@ -122,7 +127,7 @@ class Player {
     this.panes = plots.map((plot, i) => this.paneFor(plot, views[i], film.panes[i]));
     this.maps = this.panes.filter((pane) => pane.spec.kind === "map");
     if (recued) {
-      this.playing = false;
+      this.playing = film.cue.settings.play;
       this.recue(film.cue.settings);
       this.camera.set = null;
     } else if (beats !== this.beats) this.position = step * this.beats;

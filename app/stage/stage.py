@@ -21,8 +21,8 @@ FONT = "system-ui, sans-serif"
 
 
 @cache
-def asset(name: str) -> str:
-    return (files("optiscope.app.stage") / name).read_text(encoding="utf-8")
+def asset(name: str, package: str = "optiscope.app.stage") -> str:
+    return (files(package) / name).read_text(encoding="utf-8")
 
 
 class Projector(DataModel):
@@ -33,6 +33,7 @@ class Projector(DataModel):
 
     film = Nullable(Bytes)  # not b"": BokehJS cannot clone a buffer as a default
     extras = List(Bytes)  # backdrops and pieces of the film
+    post = Nullable(Bytes)  # for the page around the stage, such as a file to save
     request = Dict(String, Anything)  # from the player: untrusted
     plots = List(Instance(models.Plot))  # one for each of the film's panes
 
@@ -54,7 +55,7 @@ class Stage:
         self.layout = self._box(models.Column, "stage", children=[plots, self._deck], name="stage")
         parts = {"projector": self.projector, "deck": self._deck, "board": self._board, "root": self.layout}
         self._wake = models.CustomJS(code="\n".join(map(asset, PLAYER_FILES)), args=parts, module=True)
-        for name in ("film", "extras", "plots"):
+        for name in ("film", "extras", "post", "plots"):
             self.projector.js_on_change(name, self._wake)
         self.layout.js_on_change("visible", self._wake)  # also ties the projector into the document
         self._ranges = {axis: models.Range1d(syncable=False) for axis in ("x_range", "y_range")}
@@ -65,7 +66,7 @@ class Stage:
         if look is not self._look:
             self._look = look
             for _, _, plot in self._slots.values():
-                _paint(plot, look)
+                paint(plot, look)
         main = [self._slot("main", index, pane, look) for index, pane in enumerate(film.main)]
         side = [self._slot("side", index, pane, look) for index, pane in enumerate(film.side)]
         columns = {4: 2, 5: 3, 6: 3}.get(len(main), len(main)) or 1
@@ -85,7 +86,7 @@ class Stage:
         key = area, index, pane.kind, pane.x_log, pane.y_log
         if key not in self._slots:
             heading, plot = self._div("heading", ""), self._plot(pane)
-            _paint(plot, look)
+            paint(plot, look)
             self._slots[key] = self._box(models.Column, f"slot-{pane.kind}", children=[heading, plot]), heading, plot
         frame, heading, plot = self._slots[key]
         rule = f'<span class="rule">{rule_html(pane.rule)}</span>' if pane.rule else ""
@@ -144,7 +145,7 @@ class Stage:
         )
 
 
-def _paint(plot: Any, look: Look) -> None:
+def paint(plot: Any, look: Look) -> None:
     colours, size = look.palette, f"{12 * look.scale:.0f}px"
     plot.update(
         background_fill_color=colours["paper"], border_fill_color=colours["paper"], outline_line_color=colours["rule"]

@@ -93,7 +93,7 @@ def test_evaluation_counts_are_the_real_calls(contender):
     vars(problem).update(
         minima=problem.inner.minima, global_minima=problem.inner.global_minima, safe_rate=0.01, start=np.ones(2)
     )
-    table = run_many(contender, problem, range(3), steps=3, starts=[(1, 1), (-4, 0.5), (0.3, -2)])
+    table = run_many(contender, problem, range(3), steps=3, starts=[(1, 1), (-4, 0.5), (5, -5)])
     assert (table.status == "budget").all()
     assert (table.evaluations.sum(), table.gradient_evaluations.sum()) == (problem.values, problem.gradients)
 

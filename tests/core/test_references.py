@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from optiscope.core import method, run, run_many
-from optiscope.surfaces import surface
+from optiscope.surfaces import network, surface
 
 SEEDS = 400
 REFERENCE_SEEDS = 200  # the fewest that any reference figure had
@@ -83,3 +83,22 @@ def test_the_bands_reject_a_figure_that_is_a_third_off():
     spreads = run_many(method("ga1"), surface("double-well"), range(SEEDS), 60).spread
     with pytest.raises(AssertionError):
         assert_median(spreads, 0.21, 0.005)
+
+
+@pytest.mark.parametrize(
+    ("contender", "seeds", "solved", "median"),
+    [
+        (method("ga1"), 60, 0.98, 53),
+        (method("ga2"), 24, 0.40, 808),
+        (method("ga3"), 40, 0.94, 121),
+        (method("ga4"), 24, 0.88, 421),
+        (method("pso", bug="reused-random"), 24, 0.60, 892),
+        (method("pso"), 40, 0.93, 177),
+        (method("gd", learning_rate=0.5), 200, 0.99, 197),
+    ],
+    ids=lambda each: getattr(each, "label", None),
+)
+def test_counter(contender, seeds, solved, median):
+    reached = run_many(contender, network("counter"), range(seeds), 1500, stop_at_goal=True).reached
+    assert_share(reached.notna(), solved)
+    assert_median(reached.dropna(), median, 0.5)

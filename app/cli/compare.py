@@ -1,0 +1,31 @@
+"""`optiscope compare`: a study."""
+
+from argparse import Namespace
+
+from optiscope.app.cli.options import print_table, reading, with_progress, write_data
+from optiscope.app.studies.seeds import Seeds
+from optiscope.app.studies.starts import Starts
+from optiscope.app.studies.study import Study
+from optiscope.app.studies.sweep import Sweep
+from optiscope.surfaces import SettingError
+
+
+def _study(options: Namespace) -> Study:
+    if len(options.sweep) > 2 or (options.sweep and options.starts):
+        raise SettingError("Give --starts, or one or two --sweep.")
+    kind = Sweep if options.sweep else Starts if options.starts else Seeds
+    given = vars(options) | {"side": options.starts} | dict(zip(("across", "up"), options.sweep, strict=False))
+    return kind(**{name: kind.parse(name, given[name]) for name in kind.declared() if given.get(name) is not None})
+
+
+def main(options: Namespace) -> None:
+    scene, study = reading(options).scene, _study(options)
+    study.vet(scene)
+    result = with_progress(study.conduct(scene))
+    if (options.csv or options.json) and write_data(options, result.table()):
+        return
+    print(f"{study.title}, on {scene.problem.heading}. {scene.problem.account}".strip(), end="\n\n")
+    for table in result.summaries():
+        if len(table):
+            print_table(table.to_dict("records"))
+    print(*result.remarks(), sep="\n")

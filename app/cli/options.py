@@ -1,0 +1,87 @@
+"""From a command line to a scene, and from tables to the terminal."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from optiscope.app import links
+from optiscope.app.scene import MAX_CONTENDERS
+from optiscope.app.worker import Progress, finished
+from optiscope.surfaces import Problem, SettingError, network, problem_kinds, surface
+from optiscope.surfaces.dataset import Layout
+from optiscope.surfaces.settings import quoted, spelled
+
+
+def _pair(word: str) -> tuple[str, str]:
+    name, equals, value = word.partition("=")
+    if not equals:
+        raise SettingError(f"A setting is written name=value, not {quoted(word)}.")
+    return name.replace("-", "_"), value
+
+
+def reading(options: Namespace) -> links.Reading:
+    """The scene that the options describe. Later options override what --scene or --link set."""
+    written = dict(parse_qsl(urlsplit(options.link).query or options.link, keep_blank_values=True))
+    written |= {"scene": options.scene} if options.scene else {}
+    if options.methods and written:
+        raise SettingError("Give methods, or --scene or --link, but not both.")
+    if not (options.methods or written):
+        raise SettingError("Name a method, such as pso, or give --scene or --link. “optiscope list” names them all.")
+    place = 0
+    for word in options.methods:
+        place += "=" not in word
+        if not 0 < place <= MAX_CONTENDERS:
+            raise SettingError(f"Name up to {MAX_CONTENDERS} methods, each followed by its settings.")
+        name, value = _pair(word) if "=" in word else ("", word)
+        written[f"c{place}.{name}".rstrip(".")] = value
+    settings = dict(map(_pair, options.set))
+    problem = _problem(options, settings)
+    if problem:
+        written = {name: value for name, value in written.items() if not name.startswith(("surface", "start"))}
+    written |= {f"surface.{name}": value for name, value in settings.items()}
+    given = {name: getattr(options, name) for name in ("seed", "steps", "start", "stop_at_goal")}
+    written |= {name: spelled(value) for name, value in given.items() if value is not None}
+    return links.read(written.items(), problem).strict()
+
+
+def _problem(options: Namespace, settings: dict[str, str]) -> Problem | None:
+    if options.table:
+        layout = {name: settings.pop(name) for name in Layout.declared() if name in settings}
+        return network(Path(options.table), **layout | ({"target": options.target} if options.target else {}))
+    if options.surface is None:
+        return None
+    return problem_kinds()[options.surface]() if options.surface in problem_kinds() else surface(options.surface)
+
+
+def with_progress(work: Iterator[Progress]) -> Any:
+    """Finish some work, with a progress bar if there is a terminal to see it."""
+    from tqdm import tqdm
+
+    def watched() -> Iterator[Progress]:
+        with tqdm(total=100, leave=False, disable=None, bar_format="{l_bar}{bar}| {remaining} left") as bar:
+            for progress in work:
+                bar.update(int(100 * progress.share) - bar.n)
+                yield progress
+
+    return finished(watched())
+
+
+def write_data(options: Namespace, table: Any) -> bool:
+    """Write the table as --csv or --json ask, and say whether it took standard output."""
+    from optiscope.app.tables import as_csv, as_json
+
+    for target, as_text in ((options.csv, as_csv), (options.json, as_json)):
+        if target == "-":
+            sys.stdout.write(as_text(table))
+        elif target:
+            Path(target).write_text(as_text(table), encoding="utf-8")
+    return "-" in (options.csv, options.json)
+
+
+def print_table(rows: list[dict[str, Any]]) -> None:
+    from tabulate import tabulate
+
+    print(tabulate(rows, headers="keys", tablefmt="github", disable_numparse=True), end="\n\n")

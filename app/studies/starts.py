@@ -1,0 +1,136 @@
+"""Many starts: where each point of the map leads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from optiscope.app.scene import MAX_CONTENDERS, Scene
+from optiscope.app.studies.study import Study, runs_table
+from optiscope.app.worker import Progress
+from optiscope.core.batch import NEVER
+from optiscope.core.ending import minimum_words, point_words
+from optiscope.core.many import batches, joined, outcomes
+from optiscope.surfaces import SettingError
+from optiscope.surfaces.minima import lattice
+from optiscope.surfaces.problem import Array, rounding
+from optiscope.surfaces.settings import integer
+
+FIRST_LOOK = 24  # starts on each side of the coarse map that is shown while the fine one is computed
+NAMED_MINIMA = 6
+OTHER, DIVERGED, UNDEFINED, UNFINISHED = "another minimum", "diverged", "undefined", "unfinished"
+
+
+@dataclass(frozen=True)
+class StartsResult:
+    scene: Scene
+    contender: int
+    side: int
+    starts: Array  # (side², 2), row by row from the bottom left
+    outcomes: dict[str, Array]
+
+    @property
+    def minimum_names(self) -> list[str]:
+        problem = self.scene.problem
+        lowest = zip(problem.minima[:NAMED_MINIMA], problem.global_minima, strict=False)
+        return [f"{minimum_words(problem, is_global)} {point_words(x.round(6), 3)}" for x, is_global in lowest]
+
+    @cached_property
+    def fates(self) -> Array:
+        """Where each start ends up, in words."""
+        status, minimum = self.outcomes["status"], self.outcomes["minimum"]
+        honest = not self.scene.contenders[self.contender].settings.get("naive_stop")
+        tests = {name: minimum == index for index, name in enumerate(self.minimum_names)} | {
+            OTHER: (minimum >= 0) | ((status == "converged") & honest),
+            DIVERGED: status == "diverged",
+            UNDEFINED: status == "undefined",
+        }
+        return np.select(list(tests.values()), list(tests), UNFINISHED)
+
+    @property
+    def costs(self) -> Array:
+        """Evaluations to the first finish circle, or in all if there was none."""
+        to_goal = self.outcomes["evaluations_to_goal"]
+        return np.where(to_goal == NEVER, self.outcomes["evaluations"], to_goal)
+
+    @property
+    def best(self) -> int:
+        """The start that got lowest; of those that tie, the one whose whole run was cheapest."""
+        best_f = self.outcomes["best_f"]
+        return int(np.lexsort((self.outcomes["evaluations"], best_f > best_f.min() + rounding(best_f.min())))[0])
+
+    def table(self) -> Any:
+        scene = self.scene
+        columns = {
+            "start_x": self.starts[:, 0],
+            "start_y": self.starts[:, 1],
+            "seed": scene.staging.seed,
+            "fate": self.fates,
+        }
+        return runs_table(
+            scene, scene.labels[self.contender], scene.contenders[self.contender], columns | self.outcomes
+        ).drop(columns="start")
+
+    def summaries(self) -> list[Any]:
+        return [self._summary()]
+
+    def _summary(self) -> Any:
+        groups = pd.Series(self.costs).groupby(self.fates)
+        rows = [
+            {
+                "Ends in": fate,
+                "Starts": f"{len(costs) / len(self.starts):.1%}",
+                "Median evaluations": f"{costs.median():,.0f}",
+            }
+            for fate, costs in groups
+        ]
+        return pd.DataFrame(rows)
+
+    def remarks(self) -> list[str]:
+        best = f"The best start, {point_words(self.starts[self.best])}, reached f = {self.outcomes['best_f'][self.best]:.6g}."
+        return [
+            best,
+            "Evaluations are counted to the first finish circle. “Unfinished” ran out of steps, or stalled at no minimum.",
+        ]
+
+
+class Starts(Study):
+    key, title = "starts", "Many starts"
+
+    contender = integer(1, "Contender", "Which contender, by its number.", (1, MAX_CONTENDERS))
+    side = integer(128, "Starts on each side", "The map has this many starts squared.", (8, 512))
+
+    def runs(self, scene: Scene) -> int:
+        if not scene.problem.drawable or scene.problem.dim != 2:
+            raise SettingError("A map of starts needs a surface of two dimensions.")
+        if not scene.contender(self.contender).uses_start:
+            label = scene.labels[self.contender - 1]
+            raise SettingError(
+                f"{label} searches the whole plot, so it has no start to vary. Try many seeds, or another method.",
+                "contender",
+            )
+        return self.side**2
+
+    def points(self, scene: Scene) -> int:
+        return scene.contender(self.contender).points(2)
+
+    def conduct(self, scene: Scene) -> Iterator[Progress]:
+        problem, method = scene.problem, scene.contender(self.contender)
+        sides = [FIRST_LOOK, self.side] if self.side > 2 * FIRST_LOOK else [self.side]
+        done, total = 0, sum(side**2 for side in sides)
+        for side in sides:
+            # Each start is the centre of its pixel.
+            starts = lattice(problem.bounds + np.outer(problem.widths, [0.5, -0.5]) / side, side).reshape(-1, 2)
+            parts = []
+            for batch in batches(method, problem, scene.staging, np.full(len(starts), scene.staging.seed), starts):
+                while len(batch.live):
+                    batch.advance()
+                    yield Progress(
+                        (done + len(batch.steps) - len(batch.live) * (1 - batch.index / scene.staging.steps)) / total
+                    )
+                parts.append(outcomes(batch))
+                done += len(batch.steps)
+            yield Progress(done / total, StartsResult(scene, self.contender - 1, side, starts, joined(parts)))

@@ -1,0 +1,80 @@
+"""Runs long work in a process of its own, so that it neither holds the server's GIL nor outlives its visitor."""
+
+import asyncio
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+from optiscope.surfaces import SettingError
+
+MOST_AT_ONCE = 4
+REPORT_SECONDS = 0.2
+ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_slots = asyncio.Semaphore(MOST_AT_ONCE)
+_pipes = ThreadPoolExecutor(MOST_AT_ONCE)  # waiting on a pipe must not take a thread from the scenes
+
+
+@dataclass(frozen=True)
+class Progress:
+    share: float
+    result: Any = None  # a first look, or at a share of 1 the outcome
+
+
+def finished(work: Iterator[Progress]) -> Any:
+    """Do the work here and now."""
+    return [progress.result for progress in work if progress.result is not None][-1]
+
+
+async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) -> AsyncGenerator[Progress]:
+    """The progress of `work(*arguments)`, beginning with a share of 0 when its turn comes. Closing this stops it."""
+    async with _slots:
+        yield Progress(0)
+        loop, command = asyncio.get_running_loop(), [sys.executable, "-P", "-m", __name__]
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD
+        ) as child:
+            assert child.stdin
+            assert child.stdout
+            try:
+                await loop.run_in_executor(_pipes, pickle.dump, (work, arguments), child.stdin)
+                child.stdin.close()
+                while (report := await loop.run_in_executor(_pipes, pickle.load, child.stdout)) is not None:
+                    if isinstance(report, str):
+                        raise SettingError(report)
+                    yield Progress(*report)
+            except (EOFError, BrokenPipeError):
+                raise SettingError("The work stopped unexpectedly. The server's log has the cause.") from None
+            finally:
+                child.kill()
+
+
+def _serve() -> None:
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+    pipe, sys.stdout = sys.stdout.buffer, sys.stderr  # a stray print must not corrupt the pipe
+
+    def send(report: object) -> None:
+        pickle.dump(report, pipe)
+        pipe.flush()
+
+    work, arguments = pickle.load(sys.stdin.buffer)
+    due = 0.0
+    try:
+        for progress in work(*arguments):
+            if progress.result is not None or time.monotonic() > due:
+                send((progress.share, progress.result))
+                due = time.monotonic() + REPORT_SECONDS
+    except SettingError as error:
+        send(str(error))
+    send(None)
+
+
+if __name__ == "__main__":
+    _serve()

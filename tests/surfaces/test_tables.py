@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from optiscope.surfaces import SettingError, network
+from optiscope.surfaces.dataset import Layout, dataset
+
+ROWS = [(round(0.25 + 1.5 * (n * 7 % 12), 2), n * 5 % 9 - 3, ("café", "tea")[n % 2]) for n in range(12)]
+PLAIN = "size,count,drink\n" + "".join(f"{size},{count},{drink}\n" for size, count, drink in ROWS)
+BODY = PLAIN.split("\n", 1)[1]
+
+
+def read(text, **layout):
+    return dataset(text if isinstance(text, bytes) else text.encode(), Layout(**layout))
+
+
+def numbered(text, name, first=1):
+    return "".join(f"{first + n - 1 if n else name},{line}\n" for n, line in enumerate(text.splitlines()))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    {
+        "plain": PLAIN,
+        "no header": BODY,
+        "semicolons and decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+        "tabs": PLAIN.replace(",", "\t"),
+        "spaces": BODY.replace(",", "   "),
+        "a title": "Drinks sold, by size\n\n" + PLAIN,
+        "a padded title": "Drinks sold,,\n,,\n" + PLAIN,
+        "an id": numbered(PLAIN, "Customer ID", 500),
+        "an unnamed index": numbered(PLAIN, "", 0),
+        "long ids and no header": "".join(f"{1000025 + 977 * n},{line}\n" for n, line in enumerate(BODY.splitlines())),
+        "Windows": ("\ufeff" + PLAIN.replace("\n", "\r\n")).encode(),
+        "UTF-16": PLAIN.encode("utf-16"),
+        "trailing commas": PLAIN.replace("\n", ",\n"),
+        "mixed case": PLAIN.replace("tea\n", "Tea. \n", 2),
+        "mixed Unicode forms": PLAIN.replace("é", "e\u0301", 1).replace("0.25", "０.25"),
+    }.items(),
+    ids=lambda saved: saved[0],
+)
+def test_ordinary_files_give_the_same_table(saved):
+    data = read(saved[1])
+    assert data.inputs.tolist() == [[size, count] for size, count, _ in ROWS]
+    assert data.labels.tolist() == [0, 1] * 6
+
+
+def test_dropped_rows_are_counted_with_their_reason():
+    data = read(PLAIN + "?,1,tea\n2.5,,tea\n2.5,many,tea\n1,2,3,4\n")
+    assert len(data.labels) == 12
+    for told in (
+        "1 (no value for “size”, first on line 14)",
+        "“count” is not a number, first on line 16",
+        "not 3 cells",
+    ):
+        assert told in data.account
+
+
+def test_text_inputs_are_encoded_and_any_column_can_be_the_target(tmp_path):
+    path = tmp_path / "drinks.csv"
+    path.write_text(
+        "".join(f"{line},{'colour' if not n else 'rgb'[n % 3]}\n" for n, line in enumerate(PLAIN.splitlines())), "utf-8"
+    )
+    assert network(path, target="Drink").layers == (5, 8, 2)
+    assert network(str(path), hidden=3).layers == (3, 3, 3)
+
+
+THOUSANDS = "weight\tkind\n" + "".join(f"{'1,250' if n % 3 else 900 + n}\t{n % 2}\n" for n in range(12))
+
+
+def test_an_ambiguous_number_is_settled_by_an_option():
+    assert [read(THOUSANDS, decimal=mark).inputs[1, 0] for mark in ("point", "comma")] == [1250, 1.25]
+
+
+@pytest.mark.parametrize(
+    ("content", "layout", "told"),
+    [
+        (THOUSANDS, {}, "On line 3, “1,250” may have a decimal mark or a thousands mark"),
+        (PLAIN, {"target": "size"}, "12 different values in 12 rows"),
+        (PLAIN, {"target": "drnk"}, "Did you mean drink"),
+        (PLAIN[:60], {}, "8 are needed"),
+        ("just\none\ncolumn\n", {}, "No table"),
+        (b"PK\x03\x04" + np.random.default_rng(0).bytes(900), {}, "Save a spreadsheet as CSV"),
+        (PLAIN * 20_000, {}, "limit of 2 MB"),
+        ("a,b\n" + "1,2\n" * 30_000, {}, "the limits are 20,000"),
+    ],
+    ids=range(8),
+)
+def test_refusals_name_their_cause(content, layout, told):
+    with pytest.raises(ValueError, match=told):
+        read(content, **layout)
+
+
+@settings(max_examples=200)
+@given(st.integers(0, len(PLAIN)), st.integers(0, 60), st.text(',;"\n\r\t .-e19?x\0', max_size=12))
+def test_a_damaged_file_gives_a_table_or_a_clear_error(place, cut, junk):
+    try:
+        data = read(PLAIN[:place] + junk + PLAIN[place + cut :])
+    except SettingError:
+        return
+    assert np.isfinite(data.inputs).all()
+    assert len(data.inputs) == len(data.labels)
