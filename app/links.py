@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from optiscope.app.built_in import built_in
 from optiscope.app.look import Look
@@ -46,6 +46,11 @@ def query(written: Mapping[str, str]) -> str:
     return urlencode(written, safe=",()*", quote_via=quote)
 
 
+def pairs(link: str) -> dict[str, str]:
+    """The entries of a link, or of just its query."""
+    return dict(parse_qsl(link.partition("?")[2] or link, keep_blank_values=True))
+
+
 @dataclass(frozen=True)
 class Reading:
     """What could be read, and a complaint for each entry that could not."""
@@ -67,9 +72,9 @@ class Reading:
         return self
 
 
-def read(pairs: Iterable[tuple[str, str]], problem: Problem | None = None) -> Reading:
+def read(written: Iterable[tuple[str, str]], problem: Problem | None = None) -> Reading:
     """Never raises. `scene=NAME` starts from a built-in scene, and a `problem` stands in for `surface=`."""
-    return _Reader(dict(islice(pairs, MOST_ENTRIES))).read(problem)
+    return _Reader(dict(islice(written, MOST_ENTRIES))).read(problem)
 
 
 class _Reader:
@@ -80,6 +85,7 @@ class _Reader:
     def read(self, problem: Problem | None) -> Reading:
         if (version := self.unread.pop("v", VERSION)) != VERSION:
             self.complaints["v"] = f"Its format is version {quoted(version)}, but this release reads version {VERSION}."
+        self.unread.pop("lesson", None)  # the page's business, not the scene's
         named = self.entry("scene", built_in)
         base = named or built_in("ga")
         problem = self.settings(problem or self.entry("surface", _problem) or base.scene.problem, "surface.")

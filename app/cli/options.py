@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
 from optiscope.app import links
 from optiscope.app.scene import MAX_CONTENDERS
@@ -24,7 +23,7 @@ def _pair(word: str) -> tuple[str, str]:
 
 def reading(options: Namespace) -> links.Reading:
     """The scene that the options describe. Later options override what --scene or --link set."""
-    written = dict(parse_qsl(urlsplit(options.link).query or options.link, keep_blank_values=True))
+    written = links.pairs(options.link)
     written |= {"scene": options.scene} if options.scene else {}
     if options.methods and written:
         raise SettingError("Give methods, or --scene or --link, but not both.")
