@@ -119,5 +119,5 @@ class Scene:
 def _fitted(method: Method, problem: Problem) -> Method:
     try:
         return method.fitted(problem)
-    except SettingError:
+    except Exception:  # SceneRuns meets the same error, and reports it
         return method

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
+from optiscope.app import plugins
 from optiscope.app.scene import Scene
 from optiscope.core import Method, Run
 from optiscope.core.recording import Recorder
@@ -39,9 +40,9 @@ class SceneRuns:
         for index in waiting:
             try:
                 self.runs[index] = self._record(index, seconds / len(waiting))
-            except SettingError as error:
+            except Exception as error:
                 self._recorders.pop(index, None)
-                self.runs[index] = Failure(str(error))
+                self.runs[index] = Failure(plugins.told(error))
         return [self.runs[index] for index in sorted(self.runs)]
 
     def all_or_raise(self) -> list[Run]:

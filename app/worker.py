@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from optiscope.app import plugins
 from optiscope.surfaces import SettingError
 
 MOST_AT_ONCE = 4
@@ -37,14 +38,15 @@ async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) ->
     """The progress of `work(*arguments)`, beginning with a share of 0 when its turn comes. Closing this stops it."""
     async with _slots:
         yield Progress(0)
-        loop, command = asyncio.get_running_loop(), [sys.executable, "-P", "-m", __name__]
+        loop = asyncio.get_running_loop()
+        command: list[Any] = [sys.executable, "-P", "-m", __name__, *plugins.loaded]
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD
         ) as child:
             assert child.stdin
             assert child.stdout
             try:
-                await loop.run_in_executor(_pipes, pickle.dump, (work, arguments), child.stdin)
+                await loop.run_in_executor(_pipes, child.stdin.write, pickle.dumps((work, arguments)))
                 child.stdin.close()
                 while (report := await loop.run_in_executor(_pipes, pickle.load, child.stdout)) is not None:
                     if isinstance(report, str):
@@ -64,6 +66,8 @@ def _serve() -> None:
         pickle.dump(report, pipe)
         pipe.flush()
 
+    for file in sys.argv[1:]:
+        plugins.load(file)
     work, arguments = pickle.load(sys.stdin.buffer)
     due = 0.0
     try:
@@ -71,8 +75,8 @@ def _serve() -> None:
             if progress.result is not None or time.monotonic() > due:
                 send((progress.share, progress.result))
                 due = time.monotonic() + REPORT_SECONDS
-    except SettingError as error:
-        send(str(error))
+    except Exception as error:
+        send(plugins.told(error))
     send(None)
 
 

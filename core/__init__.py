@@ -1,6 +1,6 @@
 """How it is minimised: the methods and the runner."""
 
-from optiscope.core.base import Method, Step
+from optiscope.core.base import Method, PopulationMethod, Step
 from optiscope.core.many import run_many
 from optiscope.core.methods.adaptive import AdaGrad, Adam, RMSProp
 from optiscope.core.methods.annealing import Annealing
@@ -19,8 +19,10 @@ from optiscope.core.methods.pso import PSO
 from optiscope.core.methods.quickprop import Quickprop
 from optiscope.core.methods.rprop import Rprop
 from optiscope.core.methods.sampling import GridSearch, RandomSearch
+from optiscope.core.objective import Objective
 from optiscope.core.recording import Run, run
 from optiscope.core.registry import METHODS, method
+from optiscope.core.streams import Streams
 
 __all__ = [
     "BFGS",
@@ -43,12 +45,15 @@ __all__ = [
     "NelderMead",
     "Nesterov",
     "Newton",
+    "Objective",
+    "PopulationMethod",
     "Quickprop",
     "RMSProp",
     "RandomSearch",
     "Rprop",
     "Run",
     "Step",
+    "Streams",
     "method",
     "run",
     "run_many",

@@ -88,6 +88,12 @@ class Batch:
         return self.last_positions
 
     def _arrive(self, before: Step | None, step: Step) -> None:
+        shape = (len(self.live), *self.last_positions.shape[1:])
+        if not (isinstance(step, Step) and np.shape(step.positions) == shape and np.shape(step.values) == shape[:2]):
+            raise SettingError(
+                f"{self.method.label}: {'advance' if before else 'begin'} must return a Step whose positions have the "
+                f"shape (runs, points, dim), here {shape}, and whose values have the shape {shape[:2]}."
+            )
         self.step = step
         if (reported := self.method.reported_best(step)) is not None:
             self.best_x = self.best_x.copy()

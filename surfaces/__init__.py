@@ -14,14 +14,27 @@ from typing import Any
 from optiscope.surfaces.classic import Ackley, Beale, Booth, DoubleWell, Himmelblau, Matyas, Valley
 from optiscope.surfaces.formula import Formula
 from optiscope.surfaces.network import Network
-from optiscope.surfaces.problem import Problem
+from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.scalable import Rastrigin, Rosenbrock, Sphere
-from optiscope.surfaces.settings import SettingError, unknown
+from optiscope.surfaces.settings import SettingError, choice, integer, number, switch, unknown
 from optiscope.surfaces.sheet import MAX_BYTES
 from optiscope.surfaces.tasks import Cancer, Counter, OwnTable, Parity, Xor
 from optiscope.surfaces.tricky import Plateau, Saddle, ScaledBowl, Staircase
 
-__all__ = ["SURFACES", "TASKS", "Problem", "SettingError", "network", "problem_kinds", "surface"]
+__all__ = [
+    "SURFACES",
+    "TASKS",
+    "Array",
+    "Problem",
+    "SettingError",
+    "choice",
+    "integer",
+    "network",
+    "number",
+    "problem_kinds",
+    "surface",
+    "switch",
+]
 
 SURFACES: dict[str, type[Problem]] = {
     kind.key: kind

@@ -1,7 +1,7 @@
 """From a sheet's columns to inputs and classes, with an account of every decision."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -35,6 +35,7 @@ class Dataset:
     labels: Array  # (rows,) indices into `classes`
     classes: tuple[str, ...]
     account: str  # what was read
+    layout: dict[str, str] = field(default_factory=dict)  # the options that it was read with
 
 
 def dataset(content: bytes, layout: Layout) -> Dataset:
@@ -92,7 +93,7 @@ def from_sheet(sheet: Sheet, layout: Layout) -> Dataset:
         f"Rows dropped: {losses or 'none'}.",
         *([f"Columns ignored: {', '.join(ignored)}."] if ignored else []),
     ]
-    return Dataset(inputs, labels, classes, " ".join(told))
+    return Dataset(inputs, labels, classes, " ".join(told), layout.departures())
 
 
 def _find(sheet: Sheet, name: str, setting: str) -> Column:

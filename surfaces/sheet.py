@@ -96,7 +96,9 @@ def _separator(text: str) -> tuple[str, int]:
         for width, count in widths.most_common(1):
             best = (count, separator, width) if count > 1.2 * best[0] else best
     if best[0] < 2:
-        raise refuse("No table of two or more rows and columns was found. Separate cells with commas, semicolons or tabs.")
+        raise refuse(
+            "No table of two or more rows and columns was found. Separate cells with commas, semicolons or tabs."
+        )
     return best[1:]
 
 

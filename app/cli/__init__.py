@@ -94,6 +94,7 @@ def parser() -> ArgumentParser:
         metavar="HOST[:PORT]",
         help="a name that visitors reach it by, such as a proxy's",
     )
+    add("--processes", type=int, default=1, metavar="N", help="how many server processes (default: 1; not on Windows)")
     add("--prefix", default="", help="the path that a proxy serves it under")
 
     add = commands["compare"].add_argument_group("the study").add_argument
@@ -123,6 +124,8 @@ def parser() -> ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     try:
+        for file in getattr(options, "plugin", ()):
+            import_module("optiscope.app.plugins").load(file)
         import_module(f"optiscope.app.cli.{options.command}").main(options)
     except (ValueError, OSError) as error:
         print(f"optiscope {options.command}: {error}", file=sys.stderr)

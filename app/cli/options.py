@@ -55,6 +55,12 @@ def _problem(options: Namespace, settings: dict[str, str]) -> Problem | None:
     return problem_kinds()[options.surface]() if options.surface in problem_kinds() else surface(options.surface)
 
 
+def lessons_folder(options: Namespace) -> Path | None:
+    if options.lessons and not Path(options.lessons).is_dir():
+        raise SettingError(f"There is no folder {quoted(options.lessons)}.")
+    return Path(options.lessons).resolve() if options.lessons else None
+
+
 def with_progress(work: Iterator[Progress]) -> Any:
     """Finish some work, with a progress bar if there is a terminal to see it."""
     from tqdm import tqdm

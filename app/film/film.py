@@ -41,6 +41,11 @@ class Film:
     shots: list[tuple[int, Box]]  # the follow camera's; empty without a map
     growing: bool  # whether more steps are on their way
 
+    @property
+    def columns(self) -> int:
+        """How many of the main panes go in a row."""
+        return {0: 1, 4: 2, 5: 3, 6: 3}.get(len(self.main), len(self.main))
+
 
 @np.errstate(all="ignore")
 def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:

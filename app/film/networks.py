@@ -30,7 +30,7 @@ def truth_table(problem: Network, runs: dict[int, Run], labels: Sequence[str]) -
     heights = -np.arange(rows)
     wide = max(bits, 2) + 0.7  # a contender's share of the width
     left = -0.6 * (inputs.shape[1] + max(bits, 2)) - 1.6
-    size = min(30, 270 / rows, 380 / (len(runs) * wide - left))
+    size = min(30, 270 / rows, 340 / (len(runs) * wide - left))
     facts = [
         f"{''.join(map(str, given))} → {''.join(map(str, wanted))}"
         for given, wanted in zip(inputs, targets, strict=True)

@@ -1,30 +1,30 @@
-// The page around the stage: its header, and the address bar.
+// The page around the stage: its header, tabs and keys. address.js and share.js follow it in one module.
 
 const $ = (selector) => document.querySelector(selector);
+const $$ = (selector) => [...document.querySelectorAll(selector)];
 let player, film;
+let lesson = new URLSearchParams(location.search).get("lesson") ?? "";
 
 function begin(doc) {
-  requestAnimationFrame(() => setTimeout(() => player.ask({ kind: "shown" })));
+  requestAnimationFrame(() => setTimeout(() => {
+    player.ask({ kind: "shown" });
+    if (lesson) player.ask({ kind: "lesson", name: lesson });
+  }));
   // BokehJS takes models that the server adds for its own: it would keep them for ever, and send them back whole.
   doc.on_change(() => queueMicrotask(() => doc._new_models.clear()));
+  doc.on_event("connection_lost", goOffline);
 }
 
 document.addEventListener("optiscope-frame", ({ detail }) => {
   if (!player) begin(detail.projector.document);
   player = detail;
+  rememberSoon();
   if (film === player.film) return;
   film = player.film;
   document.documentElement.style.cssText = film.css;
-  const current = [...document.querySelectorAll("[data-link]")].find((button) => button.dataset.link === film.link);
-  if (current) for (const button of document.querySelectorAll("[data-link]")) button.ariaCurrent = button === current;
-});
-
-document.addEventListener("click", (event) => {
-  const button = event.composedPath().find((element) => element.dataset?.ask);
-  if (!button) return;
-  const { ask, link, ...details } = button.dataset;
-  player?.ask({ kind: ask, ...details });
-  showStudies(false);
+  $("#theme").ariaPressed = film.look.theme === "dark";
+  $("#present").ariaPressed = film.look.present === "on";
+  for (const button of $$("[data-link]")) button.ariaCurrent = button.dataset.link === film.link;
 });
 
 function showStudies(open) {
@@ -33,29 +33,67 @@ function showStudies(open) {
   $("#studies").ariaPressed = open;
 }
 
-$("#studies").addEventListener("click", () => {
-  const open = $("#study").hidden;
-  if (!player) return;
-  showStudies(open);
-  if (open) player.ask({ kind: "studies" });
-  if (open && player.playing) player.toggle();
-});
+function showTab(tab, tabs = true) {
+  $("#tabs").hidden = !tabs;
+  for (const button of $$("[data-tab]")) {
+    button.ariaPressed = button.dataset.tab === tab;
+    $(`#${button.dataset.tab}`).hidden = button.dataset.tab !== tab;
+  }
+}
 
 function notify(text) {
   $("#notice span").textContent = text;
   $("#notice").hidden = !text;
 }
 
+const actions = {
+  studies() {
+    const open = $("#study").hidden;
+    showStudies(open);
+    if (open) player.ask({ kind: "studies" });
+    if (open && player.playing) player.toggle();
+  },
+  lessons: () => player.ask({ kind: "lesson", name: "" }),
+  "close-lesson"() {
+    lesson = "";
+    showTab("sidebar", false);
+    rememberSoon();
+  },
+  theme: () => player.ask({ kind: "look", name: "theme", value: film.look.theme === "dark" ? "light" : "dark" }),
+  present: () => player.ask({ kind: "look", name: "present", value: film.look.present === "on" ? "off" : "on" }),
+};
+
+document.addEventListener("click", ({ target, detail: byPointer }) => {
+  const button = target.closest("button");
+  if (button?.matches("#notice *")) notify("");
+  if (!button || !player) return;
+  const { ask, dialog, tab, link, ...details } = button.dataset;
+  actions[button.id]?.();
+  if (tab) showTab(tab);
+  if (dialog) $(`#${dialog}`).showModal();
+  if (ask) player.ask({ kind: ask, ...details });
+  if (ask === "scene" || ask === "setup") showStudies(false);
+  // Space should then play, not press this button again.
+  if (byPointer && !dialog) button.blur();
+});
+
+document.addEventListener("optiscope-key", ({ detail: key }) => {
+  if (key === "?") $("#keys").showModal();
+  if (key === "t" || key === "T") player.ask({ kind: "trace-next", stop: key === "T" });
+  actions[{ p: "present", d: "theme" }[key.toLowerCase()]]?.();
+});
+
+// What the server can send besides films.
 const posts = {
   notice: ({ text }) => notify(text),
   stage: () => showStudies(false),
-  download({ content, name }) {
-    const href = URL.createObjectURL(new Blob([content]));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 10_000);
+  lesson({ html, name }) {
+    lesson = name;
+    $("#lesson").innerHTML = html; // made by lesson.py, which lets no markup through
+    showTab("lesson");
+    $("#lesson").focus();
+    $("aside").scrollTop = 0;
+    rememberSoon();
   },
 };
 document.addEventListener("optiscope-post", ({ detail }) => posts[detail.kind](detail));
-
-$("#notice button").addEventListener("click", () => ($("#notice").hidden = true));
-

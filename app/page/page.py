@@ -1,26 +1,31 @@
 """Assembles the page for one visitor."""
 
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cache, cached_property, partial
 from typing import Any
 
 import jinja2
 import panel as pn
 import panel_material_ui as pmui
+import segno
 from bokeh.document import Document
 
 from optiscope.app import links
 from optiscope.app.built_in import built_in, built_ins
 from optiscope.app.film.film import shoot
+from optiscope.app.hosting import hosting
 from optiscope.app.look import PALETTES
+from optiscope.app.page import teaching
+from optiscope.app.page.fields import WIDE
+from optiscope.app.page.sharing import Sharing
 from optiscope.app.page.sidebar import Sidebar
 from optiscope.app.page.study_panel import StudyPanel
 from optiscope.app.page.visit import Visit
 from optiscope.app.scene_runs import SceneRuns
+from optiscope.app.stage.stage import asset
 
 THEME = {
     name: {
-        "palette": {"primary": {"main": colours["brand"]}},
+        "palette": {"primary": {"main": colours["brand"]}, "text": {"secondary": colours["soft"]}},
         "typography": {"fontFamily": "system-ui, sans-serif", "fontSize": 12},
     }
     for name, colours in PALETTES.items()
@@ -29,47 +34,66 @@ THEME = {
 
 @cache
 def _template() -> jinja2.Template:
-    folder = files("optiscope.app.page")
-    loader = jinja2.FunctionLoader(lambda name: (folder / name).read_text(encoding="utf-8"))
-    return jinja2.Environment(loader=loader, autoescape=True).get_template("page.html")
+    loader = jinja2.FunctionLoader(partial(asset, package="optiscope.app.page"))
+    scenes = {name: (each.title, links.query(links.entries(each.scene))) for name, each in built_ins().items()}
+    code = hosting.addresses and segno.make_qr(hosting.addresses[0]).svg_data_uri(light="white")
+    constants = {"scenes": scenes, "addresses": hosting.addresses, "qr_code": code}
+    return jinja2.Environment(loader=loader, autoescape=True).get_template("page.html", globals=constants)
 
 
 class Page:
     def __init__(self, doc: Document, arguments: dict[str, list[bytes]]) -> None:
-        pairs = [(name, values[-1].decode(errors="replace")) for name, values in arguments.items()]
-        reading = links.read(pair for pair in pairs if not pair[0].startswith("bokeh-"))
+        written = [(name, values[-1].decode(errors="replace")) for name, values in arguments.items()]
+        reading = links.read(pair for pair in written if not pair[0].startswith("bokeh-"))
         self.visit = visit = Visit(doc, reading.scene, reading.cue, reading.look)
-        visit.answers["scene"] = self._open_built_in
-        self.sidebar = pn.Column(sizing_mode="stretch_width", name="sidebar")
+        self.areas = {name: pn.Column(name=name, **WIDE) for name in ("sidebar", "study")}
+        self._match_theme()
+        sharing = Sharing(visit)
+        visit.answers |= {
+            "shown": self._add_controls,  # the first picture does not wait for the widgets
+            "scene": self._open_built_in,
+            "look": self._change_look,
+            "studies": lambda request: self.studies.open(),
+            "lesson": partial(teaching.open_lesson, visit),
+            "setup": partial(teaching.set_up, visit),
+            "python": sharing.copy_as_python,
+            "export": sharing.download,
+        }
         doc.add_root(visit.stage.layout)
-        self.study = pn.Column(sizing_mode="stretch_width", name="study")
-        for area in (self.sidebar, self.study):
+        for area in self.areas.values():
             area.server_doc(doc, title="Optiscope", location=False)
-        visit.answers["studies"] = lambda request: self.studies.open()
         doc.template = _template()
-        doc.template_variables.update(
-            look=reading.look,
-            notice=reading.complaints and f"Part of this link could not be used. {reading.summary}",
-            scenes={name: (each.title, links.query(links.entries(each.scene))) for name, each in built_ins().items()},
-        )
-        # The first picture does not wait for the widgets.
-        visit.answers["shown"] = self._add_controls
+        notice = reading.complaints and f"Part of this link could not be used. {reading.summary}"
+        doc.template_variables.update(look=reading.look, notice=notice)
+
+    def _fill(self, area: str, view: Any) -> None:
+        self.areas[area][:] = [pmui.Column(view, theme_config=THEME, **WIDE)]
 
     def _add_controls(self, request: dict[str, Any]) -> None:
-        if self.visit.look.controls and not len(self.sidebar):
-            self.sidebar[:] = [
-                pmui.Column(Sidebar(self.visit).view, theme_config=THEME, sizing_mode="stretch_width", margin=0)
-            ]
+        if self.visit.look.controls and not len(self.areas["sidebar"]):
+            self._fill("sidebar", Sidebar(self.visit).view)
 
     @cached_property
     def studies(self) -> StudyPanel:
         panel = StudyPanel(self.visit)
-        self.study[:] = [pmui.Column(panel.view, theme_config=THEME, sizing_mode="stretch_width", margin=0)]
+        self._fill("study", panel.view)
         return panel
 
     def _open_built_in(self, request: dict[str, Any]) -> None:
         chosen = built_in(request["name"])
         self.visit.show(chosen.scene, chosen.cue)
+
+    def _change_look(self, request: dict[str, Any]) -> None:
+        look = self.visit.look
+        self.visit.show(look=look.but(**{request["name"]: look.parse(request["name"], request["value"])}))
+        self._match_theme()
+
+    def _match_theme(self) -> None:
+        dark = self.visit.look.theme == "dark"
+        pn.config.theme = "dark" if dark else "default"  # Panel keeps this for each visitor
+        for area in self.areas.values():
+            for widget in area.select(pmui.base.MaterialComponent):
+                widget.dark_theme = dark
 
 
 def warm_up() -> None:

@@ -97,12 +97,9 @@ class StudyPanel:
         self.cancel = text_button("Cancel", self._cancel, variant="outlined", visible=False, margin=(13, 0, 0, 0))
         self.download = text_button("Download CSV", self._download, visible=False, margin=(13, 0, 0, 0))
         self.bar = pn.FlexBox(gap="0 8px", **WIDE)
-        self.progress = pmui.LinearProgress(
-            value=0, variant="determinate", label="Progress", visible=False, **WIDE | {"margin": (4, 0)}
-        )
         self.status = Control(note())
         self.sheet = pn.pane.Bokeh(sizing_mode="stretch_width", margin=0)
-        self.view = pn.Column(self.bar, self.progress, self.status.view, self.sheet, **WIDE)
+        self.view = pn.Column(self.bar, self.status.view, self.sheet, **WIDE)
         self.kind.param.watch(lambda event: self._switch(), "value")
         visit.watchers.append(self.show)
         self.show()
@@ -156,12 +153,16 @@ class StudyPanel:
             self._busy(False, "Cancelled.")
 
     def _busy(self, busy: bool, told: str) -> None:
-        self.progress.param.update(value=0, visible=busy)
         self.cancel.visible = busy
-        self._say(told)
+        self._say(told, 0 if busy else None)
 
-    def _say(self, told: str) -> None:
-        self.status.view[0].object = f'<span role="status">{escape(told)}</span>'
+    def _say(self, told: str, share: float | None = None) -> None:
+        bar = (
+            ""
+            if share is None
+            else f'<progress aria-label="Progress" value="{share:.3f}" style="width:20em"></progress> '
+        )
+        self.status.view[0].object = f'{bar}<span role="status">{escape(told)}</span>'
 
     async def _conduct(self, study: Study, scene: Scene, look: Look) -> None:
         complaint = ""
@@ -178,8 +179,7 @@ class StudyPanel:
 
     def _report(self, share: float, result: Any, sheet: Any) -> None:
         if self._task:
-            self.progress.value = round(100 * share)
-            self._say(f"Running: {share:.0%}")
+            self._say(f"Running: {share:.0%}", share)
             if result:
                 self.result, self.sheet.object, self.download.visible = result, sheet, True
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from bokeh.document import Document
 
-from optiscope.app import links
+from optiscope.app import links, plugins
 from optiscope.app.film.film import shoot
 from optiscope.app.film.marks import DRAWABLE
 from optiscope.app.look import Look
@@ -18,7 +18,9 @@ from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.stage.reel import message
 from optiscope.app.stage.screening import Screening
 from optiscope.app.stage.stage import Stage
+from optiscope.core import PSO
 from optiscope.surfaces import Problem, SettingError
+from optiscope.surfaces.tasks import OwnTable
 
 SLICE_SECONDS = 0.15  # how long a run computes before we look for a newer scene
 FAULT = "That could not be drawn, through a fault in Optiscope. The last picture stays; the server's log has the cause."
@@ -34,6 +36,7 @@ class Visit:
         self.answers: dict[str, Callable[[dict[str, Any]], None]] = {
             "start": self._move_start,
             "trace": self._trace,
+            "trace-next": self._trace_next,
             "piece": self._send_piece,
             "backdrop": self._send_backdrop,
         }
@@ -79,9 +82,9 @@ class Visit:
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled() and task.exception():
-            log.error("Some work for a visitor failed", exc_info=task.exception())
-            self.doc.add_next_tick_callback(lambda: self.post("notice", text=FAULT))
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Some work for a visitor failed", exc_info=error)
+            self.doc.add_next_tick_callback(lambda: self.post("notice", text=plugins.fault(error) or FAULT))
 
     async def on_page(self, update: Callable[[], None]) -> None:
         """Change the page from a task, which needs the document's lock."""
@@ -134,7 +137,8 @@ class Visit:
                 cue,
                 live=True,
                 link=link,
-                look_settings=links.spelled_out(look),
+                look=links.spelled_out(look),
+                uploaded=isinstance(runs.scene.problem, OwnTable),
             )
 
         seconds = SLICE_SECONDS
@@ -169,6 +173,13 @@ class Visit:
         traced = (int(hit[0]), int(hit[1])) if hit else None
         if traced or self.scene.traced:
             self.show(replace(self.scene, traced=None if traced == self.scene.traced else traced))
+
+    def _trace_next(self, request: dict[str, Any]) -> None:
+        swarms = [index for index, each in enumerate(self.scene.contenders) if isinstance(each, PSO)]
+        if swarms:
+            owner, particle = self.scene.traced or (swarms[0], -1)
+            following = owner, (particle + 1) % self.scene.contenders[owner].points(self.scene.problem.dim)
+            self.show(replace(self.scene, traced=None if request["stop"] else following))
 
     def _send_piece(self, request: dict[str, Any]) -> None:
         if self.screening and request["serial"] == self.screening.reel.serial:

@@ -20,6 +20,8 @@ class Deck {
     this.board = boardRoot.querySelector("ul");
     this.transport = this.part(".transport");
     const on = (id, type, handle) => this.part(`#${id}`).addEventListener(type, ({ target }) => handle(target));
+    // After a click, space should play, not press that button again.
+    root.addEventListener("click", ({ detail: byPointer }) => byPointer && root.activeElement?.matches("button, input") && root.activeElement.blur());
     on("play", "click", () => player.toggle());
     on("reset", "click", () => player.seek(0));
     on("back", "click", () => player.nudge(-1));

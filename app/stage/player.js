@@ -52,12 +52,13 @@ class Player {
 
   press(event) {
     const [target] = event.composedPath();
-    const typing = target.matches?.("input:not([type=checkbox]), textarea, select, [role=combobox], [role=option], [role=slider], dialog *");
+    const typing = target.matches?.("input:not([type=checkbox]), textarea, select, [role=combobox], [role=menuitem], dialog *");
     if (!this.film || event.ctrlKey || event.metaKey || event.altKey || (typing && target.id !== "scrubber")) return;
     if (event.key === " " && target.matches?.("button, a, summary, [type=checkbox], [role=button]")) return;
     const act = { " ": () => this.toggle(), ArrowLeft: () => this.nudge(-1), ArrowRight: () => this.nudge(1), r: () => this.seek(0), R: () => this.seek(0) }[event.key];
     if (act) event.preventDefault();
-    act?.();
+    if (act) act();
+    else document.dispatchEvent(new CustomEvent("optiscope-key", { detail: event.key }));
   }
 
   ask(request) {

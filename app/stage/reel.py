@@ -48,15 +48,15 @@ class Shelf:
 class Reel:
     """`opening` holds all of a small film. A large one leaves its bulky tracks to `piece`."""
 
-    def __init__(self, film: Film, look: Look, serial: int, **extra: Any) -> None:
+    def __init__(self, film: Film, look: Look, serial: int, /, **extra: Any) -> None:
         self.look, self.serial, self._shelf = look, serial, Shelf()
         self._tracks: dict[Track, dict[str, Any]] = {}
         panes = [self._pane(pane) for pane in film.main + film.side]
         self._bulky = [
             track for track in self._tracks if len(track.xy) > LARGE_TRACK and len(track.first) > 1 and not track.grows
         ]
-        self.pieces = -(-self._shelf.size // PIECE_BYTES) if self._bulky and self._shelf.size > PIECE_BYTES else 0
-        self._piece_steps = film.steps // max(self.pieces, 1) + 1
+        self._piece_steps = film.steps * PIECE_BYTES // (self._shelf.size + 1) + 1
+        self.pieces = film.steps // self._piece_steps + 1 if self._bulky and self._shelf.size > PIECE_BYTES else 0
         header = {
             "serial": serial,
             "panes": panes,

@@ -24,7 +24,7 @@ class Screening:
     backdrops: list[bytes]
 
     @classmethod
-    def after(cls, last: "Screening | None", film: Film, look: Look, cue: Cue, **extra: Any) -> "Screening":
+    def after(cls, last: "Screening | None", film: Film, look: Look, cue: Cue, /, **extra: Any) -> "Screening":
         problem = film.scene.problem
         same_problem = last is not None and last.problem.identity == problem.identity
         surface = last.surface + (not same_problem) if last else 0

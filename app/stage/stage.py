@@ -9,6 +9,8 @@ from typing import Any
 from bokeh import models
 from bokeh.core.properties import Any as Anything
 from bokeh.core.properties import Bytes, Dict, Instance, List, Nullable, String
+from bokeh.core.validation import silence
+from bokeh.core.validation.warnings import MISSING_RENDERERS
 from bokeh.model import DataModel
 
 from optiscope.app.film.charts import log_ticks
@@ -17,6 +19,7 @@ from optiscope.app.film.marks import Pane
 from optiscope.app.look import Look
 
 PLAYER_FILES = ("reel.js", "pane.js", "camera.js", "pointer.js", "deck.js", "player.js")
+silence(MISSING_RENDERERS)  # the player adds them
 FONT = "system-ui, sans-serif"
 
 
@@ -69,7 +72,7 @@ class Stage:
                 paint(plot, look)
         main = [self._slot("main", index, pane, look) for index, pane in enumerate(film.main)]
         side = [self._slot("side", index, pane, look) for index, pane in enumerate(film.side)]
-        columns = {4: 2, 5: 3, 6: 3}.get(len(main), len(main)) or 1
+        columns = film.columns
         self._main.update(
             children=[(frame, *divmod(index, columns)) for index, (frame, _) in enumerate(main)],
             cols=["minmax(0, 1fr)"] * columns,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from optiscope.app import plugins
 from optiscope.app.scene import Scene
 from optiscope.app.studies.study import Study, part_of, runs_table, scene_starts, seeds_from
 from optiscope.app.words import figure
@@ -139,8 +140,8 @@ class Seeds(Study):
             work = ensemble(method, scene.problem, scene.staging, seeds, starts, self._chosen_steps(scene))
             try:
                 ensembles[index] = yield from part_of(work, index, len(scene.contenders))
-            except SettingError as error:
-                absent.append(f"{scene.labels[index]} cannot run. {error}")
+            except Exception as error:
+                absent.append(f"{scene.labels[index]} cannot run. {plugins.told(error)}")
         if not ensembles:
             raise SettingError(" ".join(absent))
         yield Progress(1, SeedsResult(scene, seeds, ensembles, absent))

@@ -1,0 +1,41 @@
+"""A scene as files that need no server."""
+
+from collections.abc import Iterator
+
+from optiscope.app.film.film import shoot
+from optiscope.app.look import Look
+from optiscope.app.scene import Cue, Scene
+from optiscope.app.scene_runs import SceneRuns
+from optiscope.app.worker import Progress
+from optiscope.core import Run
+from optiscope.surfaces import SettingError
+from optiscope.surfaces.settings import unknown
+
+FORMATS = ("html", "png", "svg", "gif", "csv", "py")
+
+
+def export(kind: str, scene: Scene, cue: Cue, look: Look) -> Iterator[Progress]:
+    """Ends with the file's bytes. Each format imports its own library, since they are slow to load."""
+    if kind not in FORMATS:
+        raise unknown("format", kind, FORMATS)
+    if kind == "py":
+        from optiscope.app.export.snippet import snippet
+
+        yield Progress(1, snippet(scene).encode())
+        return
+    runs = SceneRuns(scene).advance()
+    if not (ran := {index: run for index, run in enumerate(runs) if isinstance(run, Run)}):
+        raise SettingError(runs[0].message)
+    if kind == "csv":
+        from optiscope.app.tables import as_csv, steps_table
+
+        yield Progress(1, as_csv(steps_table(scene, ran)).encode("utf-8-sig"))
+    elif kind == "html":
+        from optiscope.app.export.handout import handout
+
+        yield Progress(1, handout(shoot(scene, runs), cue, look).encode())
+    else:
+        from optiscope.app.export.picture import animation, still
+
+        film = shoot(scene, runs)
+        yield from animation(film, cue, look) if kind == "gif" else [Progress(1, still(film, cue, look, kind))]

@@ -1,0 +1,39 @@
+"""A scene as Python that gives the same numbers."""
+
+from optiscope.app.scene import Scene
+from optiscope.surfaces.formula import Formula
+from optiscope.surfaces.tasks import OwnTable
+
+
+def _call(function: str, *arguments: object, **settings: object) -> str:
+    """Values are written with repr, so text can only ever be a string literal."""
+    parts = [*map(repr, arguments), *(f"{name}={value!r}" for name, value in settings.items())]
+    return f"{function}({', '.join(parts)})"
+
+
+def snippet(scene: Scene) -> str:
+    problem, staging = scene.problem, scene.staging
+    maker, name, settings = "surface" if problem.mappable else "network", problem.key, problem.settings
+    if isinstance(problem, Formula):
+        name = settings.pop("formula")
+    if isinstance(problem, OwnTable):
+        name, settings = "your-table.csv", problem.data.layout | settings
+    terms = f"seed={staging.seed}, steps={staging.steps}, start={scene.start!r}, stop_at_goal={staging.stop_at_goal}"
+    lines = ["from optiscope.core import method, run", f"from optiscope.surfaces import {maker}"]
+    if any(not type(each).__module__.startswith("optiscope.") for each in (problem, *scene.contenders)):
+        lines += [
+            "from optiscope.app.plugins import load",
+            "",
+            'load("my_method.py")  # the plugin that this scene uses',
+        ]
+    lines += [
+        "",
+        f"problem = {_call(maker, name, **settings)}",
+        "methods = [",
+        *(f"    {_call('method', each.key, **each.settings)}," for each in scene.fitted()),
+        "]",
+        f"runs = [run(each, problem, {terms}) for each in methods]",
+        "for r in runs:",
+        "    print(r.method.label, r.best_f, r.evaluations, r.message)",
+    ]
+    return "\n".join(lines) + "\n"
