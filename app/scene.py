@@ -52,9 +52,9 @@ class Scene:
         if not 1 <= len(self.contenders) <= MAX_CONTENDERS:
             raise SettingError(f"A scene has from 1 to {MAX_CONTENDERS} contenders.", "contenders")
         points = [contender.points(self.problem.dim) for contender in self.contenders]
-        if (load := sum(points) * self.staging.steps) > MAX_POINT_STEPS:
+        if self.load > MAX_POINT_STEPS:
             raise SettingError(
-                f"{sum(points):,} points × {self.staging.steps:,} steps is {load:,}; the limit is "
+                f"{sum(points):,} points × {self.staging.steps:,} steps is {self.load:,}; the limit is "
                 f"{MAX_POINT_STEPS:,}. Lower the population or the steps.",
                 "steps",
             )
@@ -71,6 +71,11 @@ class Scene:
             checked_starts([self.start], self.problem)
         if self.traced and not (0 <= self.traced[0] < len(points) and 0 <= self.traced[1] < points[self.traced[0]]):
             raise SettingError("There is no such particle to trace.", "trace")
+
+    @property
+    def load(self) -> int:
+        """Points × steps, over all contenders."""
+        return sum(contender.points(self.problem.dim) for contender in self.contenders) * self.staging.steps
 
     def contender(self, place: int) -> Method:
         """A contender by its number, counting from 1."""

@@ -25,46 +25,47 @@ class Failure:
 class SceneRuns:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.runs: dict[int, Run | Failure] = {}
+        self._done: dict[int, Run | Failure] = {}
         self._recorders: dict[int, Recorder] = {}
 
     @property
     def unfinished(self) -> list[int]:
-        return [
-            index for index in range(len(self.scene.contenders)) if index in self._recorders or index not in self.runs
-        ]
+        return [index for index in range(len(self.scene.contenders)) if index not in self._done]
 
-    def advance(self, seconds: float = np.inf) -> list[Run | Failure]:
-        """Compute for about this long, and return each contender's run so far."""
+    def compute(self, seconds: float = np.inf) -> None:
+        """Carry on for about this long."""
         waiting = self.unfinished
         for index in waiting:
             try:
-                self.runs[index] = self._record(index, seconds / len(waiting))
+                self._record(index, seconds / len(waiting))
             except Exception as error:
+                self._done[index] = Failure(plugins.told(error))
+            if index in self._done:
                 self._recorders.pop(index, None)
-                self.runs[index] = Failure(plugins.told(error))
-        return [self.runs[index] for index in sorted(self.runs)]
+
+    def so_far(self) -> list[Run | Failure]:
+        return [self._done.get(index) or self._recorders[index].so_far() for index in range(len(self.scene.contenders))]
+
+    def finish(self) -> list[Run | Failure]:
+        self.compute()
+        return self.so_far()
 
     def all_or_raise(self) -> list[Run]:
-        """Every run, finished. For scripts, where a missing contender is an error."""
-        runs = self.advance()
+        """For scripts, where a missing contender is an error."""
+        runs = self.finish()
         if failures := [run.message for run in runs if isinstance(run, Failure)]:
             raise SettingError(" ".join(failures))
         return [run for run in runs if isinstance(run, Run)]
 
-    def _record(self, index: int, seconds: float) -> Run:
+    def _record(self, index: int, seconds: float) -> None:
         scene, method = self.scene, self.scene.contenders[index]
-        key = self._key(method)
-        if (run := _finished.get(key)) is None:
-            if index not in self._recorders:
-                self._recorders[index] = Recorder(
-                    method, scene.problem, scene.staging, scene.start, scene.problem.drawable
-                )
-            run = self._recorders[index].record(seconds)
-        if run.status != "running":
-            self._recorders.pop(index, None)
-            _finished[key] = run
-        return run
+        if run := _finished.get(self._key(method)):
+            self._done[index] = run
+            return
+        if index not in self._recorders:
+            self._recorders[index] = Recorder(method, scene.problem, scene.staging, scene.start, scene.problem.drawable)
+        if self._recorders[index].record(seconds).finished:
+            self._done[index] = _finished[self._key(method)] = self._recorders[index].so_far()
 
     def _key(self, method: Method) -> Hashable:
         scene, terms = self.scene, self.scene.staging

@@ -3,12 +3,14 @@
 import asyncio
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import psutil
@@ -19,6 +21,8 @@ from optiscope.surfaces import SettingError
 MOST_AT_ONCE = 4
 REPORT_SECONDS = 0.2
 ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+PRELOADED = ("optiscope.app.studies.seeds", "optiscope.app.export.picture", "scipy.spatial.distance")
+_ready: list[subprocess.Popen[bytes]] = []
 _slots = asyncio.Semaphore(MOST_AT_ONCE)
 _pipes = ThreadPoolExecutor(MOST_AT_ONCE)  # waiting on a pipe must not take a thread from the scenes
 
@@ -34,15 +38,22 @@ def finished(work: Iterator[Progress]) -> Any:
     return [progress.result for progress in work if progress.result is not None][-1]
 
 
+def keep_one_ready() -> None:
+    """Have a process waiting with its imports done, since they take longer than most studies."""
+    if not _ready or _ready[0].poll() is not None:
+        command: list[Any] = [sys.executable, "-P", "-m", "optiscope.app.worker", *plugins.loaded]
+        _ready[:] = [
+            subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD)
+        ]
+
+
 async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) -> AsyncGenerator[Progress]:
     """The progress of `work(*arguments)`, beginning with a share of 0 when its turn comes. Closing this stops it."""
     async with _slots:
         yield Progress(0)
         loop = asyncio.get_running_loop()
-        command: list[Any] = [sys.executable, "-P", "-m", __name__, *plugins.loaded]
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD
-        ) as child:
+        keep_one_ready()
+        with _ready.pop() as child:
             assert child.stdin
             assert child.stdout
             try:
@@ -56,6 +67,7 @@ async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) ->
                 raise SettingError("The work stopped unexpectedly. The server's log has the cause.") from None
             finally:
                 child.kill()
+                keep_one_ready()
 
 
 def _serve() -> None:
@@ -68,6 +80,10 @@ def _serve() -> None:
 
     for file in sys.argv[1:]:
         plugins.load(file)
+    for name in PRELOADED:
+        import_module(name)
+    if not sys.stdin.buffer.peek():  # type: ignore[union-attr]
+        return  # the server has gone
     work, arguments = pickle.load(sys.stdin.buffer)
     due = 0.0
     try:
@@ -81,4 +97,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the server's terminal reaches us too
     _serve()

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.report import HEADING
 
-SECTIONS = ("playback",)
+SECTIONS = ("playback", "loading", "engine", "scaling", "classroom", "stress")
 
 parser = argparse.ArgumentParser(prog="python dev.py bench", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

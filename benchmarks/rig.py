@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -42,6 +43,7 @@ def free_port() -> int:
 def serve(*options: str, app: str | Path | None = None, port: int | None = None) -> Iterator[Server]:
     """`optiscope serve` with these options, or `panel serve` on an `app`, on loopback."""
     port = port or free_port()
+    prefix = next((option.partition("=")[2] for option in options if option.startswith("--prefix=")), "")
     command = ["optiscope.app.cli", "serve"]
     if app:
         command = ["panel", "serve", str(app), "--address=127.0.0.1", f"--allow-websocket-origin=127.0.0.1:{port}"]
@@ -56,6 +58,7 @@ def serve(*options: str, app: str | Path | None = None, port: int | None = None)
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{server.log.read_text()}")
                 time.sleep(0.05)
+            urllib.request.urlopen(f"{server.url}{prefix}/static/js/bokeh.min.js").close()  # answered once it is warm
             yield server
         finally:
             process.kill()

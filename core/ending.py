@@ -151,6 +151,10 @@ def _place(batch: Batch, endings: Endings) -> str:
     subject += f", {point_words(x[0])}," if problem.drawable else ""
     if endings.inside[0]:
         name = minimum_words(problem, endings.is_global[0])
+        if batch.reached[0] == NEVER:
+            return (
+                f"{subject} is inside the finish circle of {name}, but its best point, which decides the goal, is not."
+            )
         if endings.ground[0] in (Ground.MINIMUM, Ground.FLAT):
             return f"{subject} is {name}."
         return f"{subject} is {problem.nearest_minimum(x).distance[0]:.2g} from {name}, inside its finish circle."

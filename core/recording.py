@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -93,14 +93,14 @@ class Recorder:
     def finished(self) -> bool:
         return not len(self._batch.live)
 
-    def record(self, seconds: float = np.inf) -> Run:
-        """Carry on for about this long, and return the run so far."""
+    def record(self, seconds: float = np.inf) -> Self:
+        """Carry on for about this long."""
         batch, deadline = self._batch, time.perf_counter() + seconds
         while len(batch.live) and time.perf_counter() < deadline:
             batch.advance()
             if len(batch.live) or batch.steps[0] == batch.index:
                 self._note()
-        return self._run()
+        return self
 
     def _note(self) -> None:
         step, ledger = self._batch.step, self._batch.ledger
@@ -112,7 +112,7 @@ class Recorder:
         else:
             self._spreads.append(spread(step.positions)[0])
 
-    def _run(self) -> Run:
+    def so_far(self) -> Run:
         batch, ledger = self._batch, self._batch.ledger
         values, best_f, best_x, evaluations, gradients = zip(*self._rows, strict=True)
         status, message = "running", "Still running."
@@ -152,4 +152,4 @@ def run(
 ) -> Run:
     """Run a method once and record it. `start` is for single-point methods; populations are seeded over the plot."""
     terms = Terms(seed=seed, steps=steps, stop_at_goal=stop_at_goal)
-    return Recorder(method, problem, terms, start, keep_points=problem.mappable).record()
+    return Recorder(method, problem, terms, start, keep_points=problem.mappable).record().so_far()

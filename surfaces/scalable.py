@@ -15,7 +15,9 @@ OUTERMOST_DIP = 5
 class Scalable(Problem):
     exact_minima = True
 
-    dim = integer(2, "Dimensions", "The number of coordinates; past two, curves replace the map.", (1, MAX_DIM))
+    dim = integer(
+        2, "Dimensions", "The number of coordinates; past two, curves replace the map.", (1, MAX_DIM), main=True
+    )
 
     @cached_property
     def bounds(self) -> Array:
@@ -28,7 +30,9 @@ class Rosenbrock(Scalable):
     key, title = "rosenbrock", "Rosenbrock"
     plot, suggested_start = ((-2, 2), (-1, 3)), (-1.2, 1)
 
-    dim = integer(2, "Dimensions", "The number of coordinates; past two, curves replace the map.", (2, MAX_DIM))
+    dim = integer(
+        2, "Dimensions", "The number of coordinates; past two, curves replace the map.", (2, MAX_DIM), main=True
+    )
 
     def value(self, x: Array) -> Array:
         x = np.asarray(x, dtype=float)

@@ -2,9 +2,9 @@
 
 import difflib
 import math
+import numbers
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self, cast
 
 import param
@@ -21,7 +21,16 @@ class SettingError(ValueError):
         self.setting = setting
 
 
-class LogNumber(param.Number):
+class Real(param.Number):
+    # param looks for a value generator at every read, and methods read their settings at every step.
+    __get__ = param.Parameter.__get__
+
+
+class Whole(param.Integer):
+    __get__ = param.Parameter.__get__
+
+
+class LogNumber(Real):
     """A number whose slider moves through powers of ten."""
 
 
@@ -36,7 +45,7 @@ def number(
     main: bool = False,
 ) -> float:
     """Declare a real setting. A default of None means "chosen to suit the problem"."""
-    kind: Any = LogNumber if log else param.Number
+    kind: Any = LogNumber if log else Real
     return kind(default, bounds=bounds, softbounds=slider or bounds, **_common(label, doc, main))
 
 
@@ -50,7 +59,7 @@ def integer(
     main: bool = False,
 ) -> int:
     """Declare a whole-number setting."""
-    return cast(int, param.Integer(default, bounds=bounds, softbounds=slider or bounds, **_common(label, doc, main)))
+    return cast(int, Whole(default, bounds=bounds, softbounds=slider or bounds, **_common(label, doc, main)))
 
 
 def choice(options: Sequence[str], label: str, doc: str, *, main: bool = False) -> str:
@@ -190,9 +199,9 @@ class Settings(param.Parameterized):
 def _validated_number(name: str, kind: Any, value: Any) -> float:
     whole = isinstance(kind, param.Integer)
     low, high = kind.bounds
-    real = isinstance(value, Real) and not isinstance(value, bool)
+    real = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if real and low <= value <= high and (not whole or value == math.floor(value)):
         return int(value) if whole else float(value)
     wanted = f"a whole number from {low:,} to {high:,}" if whole else f"a number from {low:g} to {high:g}"
-    given = spelled(float(value)) if real and not isinstance(value, Integral) else value
+    given = spelled(float(value)) if real and not isinstance(value, numbers.Integral) else value
     raise SettingError(f"{kind.label} must be {wanted}, not {quoted(given)}.", name)

@@ -23,7 +23,7 @@ def export(kind: str, scene: Scene, cue: Cue, look: Look) -> Iterator[Progress]:
 
         yield Progress(1, snippet(scene).encode())
         return
-    runs = SceneRuns(scene).advance()
+    runs = SceneRuns(scene).finish()
     if not (ran := {index: run for index, run in enumerate(runs) if isinstance(run, Run)}):
         raise SettingError(runs[0].message)
     if kind == "csv":

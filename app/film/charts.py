@@ -23,7 +23,6 @@ class Series:
     x: Array
     y: Array
     dashed: bool = False
-    label: str = ""
 
 
 def extent(values: Array, log: bool) -> tuple[float, float]:
@@ -69,17 +68,15 @@ def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y
             Mark(
                 "line",
                 Track.fixed(points, one.y),
-                one.label,
+                "",
                 colour,
                 size=1.5,
                 alpha=0.3,
                 dashed=one.dashed,
                 owner=owner,
             ),
-            Mark(
-                "line", Track.growing(points), one.label, colour, size=2.5, glides=True, dashed=one.dashed, owner=owner
-            ),
-            Mark("dots", Track.frames(points, one.y), one.label, colour, size=8, glides=True, owner=owner),
+            Mark("line", Track.growing(points), "", colour, size=2.5, glides=True, dashed=one.dashed, owner=owner),
+            Mark("dots", Track.frames(points, one.y), "", colour, size=8, glides=True, owner=owner),
         ]
     longest = max(1, *(one.x[-1] for one in series))
     left, right = (

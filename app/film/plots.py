@@ -25,9 +25,9 @@ def plots(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
     x_label = scoreboard.cost_words(sketches[0].run)[1] if by_cost else "step"
     wanted: dict[tuple[str, bool], list[Series]] = {}
 
-    def add(title: str, y_log: bool, sketch: Sketch, y: np.ndarray, label: str = "", dashed: bool = False) -> None:
+    def add(title: str, y_log: bool, sketch: Sketch, y: np.ndarray, dashed: bool = False) -> None:
         x = sketch.run.evaluation_history if by_cost else np.arange(len(y))
-        wanted.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed, label))
+        wanted.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed))
 
     above = " (f − min)" if log else ""
     if not problem.mappable:
@@ -50,13 +50,13 @@ def plots(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
                 sketch,
                 100 * of_best(sketch.run, partial(problem.accuracy, examples=problem.training)),
             )
+    for sketch in sketches:
+        for gauge in sketch.gauges():
+            add(gauge.title, True, sketch, gauge.values, gauge.dashed)
     crowds = [sketch for sketch in sketches if sketch.run.method.gathers]
     estimated = any(sketch.run.values.shape[1] > EXACT_UP_TO for sketch in crowds)
     for sketch in crowds:
         add("Spread, estimated" if estimated else "Spread", True, sketch, sketch.run.spreads)
-    for sketch in sketches:
-        for gauge in sketch.gauges():
-            add(gauge.title, True, sketch, gauge.values, gauge.label, gauge.dashed)
     for sketch in sketches:
         if sketch.run.method.uses_start:
             add(f"Current {height}", log, sketch, error(sketch.run.values.min(axis=1)))
@@ -66,5 +66,8 @@ def plots(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
     if insets:
         panes.insert(1, replace(insets[0], marks=[mark for pane in insets for mark in pane.marks]))
     if len(sketches) == len(crowds) == 1:
-        panes.insert(2 if problem.mappable else 4, histogram(error(crowds[0].run.values), crowds[0].owner, height, log))
+        panes.insert(
+            len(wanted) - crowds[0].run.method.uses_start,
+            histogram(error(crowds[0].run.values), crowds[0].owner, height, log),
+        )
     return panes

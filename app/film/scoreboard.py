@@ -35,8 +35,11 @@ def standings(run: Run) -> list[tuple[int, str]]:
             cost += f" and {counted(gradients, 'gradient') if run.problem.mappable else f'{gradients:,} backward'}"
         place = f" in {_minimum(run, run.reached)}" if run.problem.mappable else ""
         lines.append((run.reached, f"Finished at step {run.reached}{place}, after {cost}"))
-        if place and (later := _later_global(run, run.reached)):
-            lines.append((later, f"{lines[-1][1]}; in {_minimum(run, later)} at step {later}"))
+        finish = lines[-1][1]
+        for step, arrives in _global_visits(run, run.reached) if place else ():
+            lines.append(
+                (step, f"{finish}; {'in' if arrives else 'left'} {minimum_words(run.problem, True)} at step {step}")
+            )
         if run.status == "diverged":
             lines.append((run.steps, f"{lines[-1][1]}; diverged at step {run.steps}"))
     elif run.status != "running":
@@ -49,11 +52,11 @@ def _minimum(run: Run, step: int) -> str:
     return minimum_words(run.problem, run.problem.nearest_minimum(run.best_x_history[step][None]).is_global[0])
 
 
-def _later_global(run: Run, reached: int) -> int:
-    """The step at which a run that first met a local minimum got to a global one; 0 if there is none."""
+def _global_visits(run: Run, reached: int) -> list[tuple[int, bool]]:
+    """The later steps at which the best point enters a global minimum's finish circle, or leaves it."""
     nearest = run.problem.nearest_minimum(np.array(run.best_x_history[reached:]))
-    later = int(np.argmax(nearest.is_global & (nearest.distance <= run.problem.goal_radius)))
-    return later and reached + later
+    inside = nearest.is_global & (nearest.distance <= run.problem.goal_radius)
+    return [(reached + int(step), bool(inside[step])) for step in np.flatnonzero(np.diff(inside)) + 1]
 
 
 def figures(run: Run) -> list[str]:

@@ -14,17 +14,13 @@ import param
 from optiscope.surfaces.settings import MAIN, LogNumber, SettingError, Settings, spelled
 
 WIDE: dict[str, Any] = {"sizing_mode": "stretch_width", "margin": 0}
-TEXT_SIZE = "calc(13.5px * var(--scale, 1))"
+TEXT_SIZE = "13.5px"
 UNLABELLED = {
     "& label": {"opacity": 0, "pointerEvents": "none"},
     "& .MuiInputBase-root": {"mt": "6px"},
     "& input": {"textAlign": "right"},
 }
 PREFERRED = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
-
-
-class Slider(pmui.DiscreteSlider):
-    _debounce = 0  # Panel waits 50 ms to gather changes; Visit skips stale ones itself
 
 
 def note(html: str = "", **options: Any) -> Any:
@@ -64,6 +60,7 @@ class Control:
             if not self._showing:
                 self.attempt(lambda: act(event.new))
 
+        widget._debounce = 0  # Panel waits 50 ms to gather changes; Visit skips stale ones itself
         widget.param.watch(changed, "value")
 
     def attempt(self, act: Callable[[], None]) -> None:
@@ -126,7 +123,7 @@ class Field(Control):
             self.input = pmui.TextInput(
                 label=f"{label}, typed", variant="standard", size="small", sx=UNLABELLED, width=66, margin=(0, 0, 0, 6)
             )
-            self.slider = Slider(
+            self.slider = pmui.DiscreteSlider(
                 label=label,
                 description=doc,
                 options=[0],

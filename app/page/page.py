@@ -33,7 +33,7 @@ THEME = {
 
 
 @cache
-def _template() -> jinja2.Template:
+def template() -> jinja2.Template:
     loader = jinja2.FunctionLoader(partial(asset, package="optiscope.app.page"))
     scenes = {name: (each.title, links.query(links.entries(each.scene))) for name, each in built_ins().items()}
     code = hosting.addresses and segno.make_qr(hosting.addresses[0]).svg_data_uri(light="white")
@@ -62,7 +62,7 @@ class Page:
         doc.add_root(visit.stage.layout)
         for area in self.areas.values():
             area.server_doc(doc, title="Optiscope", location=False)
-        doc.template = _template()
+        doc.template = template()
         notice = reading.complaints and f"Part of this link could not be used. {reading.summary}"
         doc.template_variables.update(look=reading.look, notice=notice)
 
@@ -70,6 +70,9 @@ class Page:
         self.areas[area][:] = [pmui.Column(view, theme_config=THEME, **WIDE)]
 
     def _add_controls(self, request: dict[str, Any]) -> None:
+        # A Bokeh message is several small writes, which Nagle's algorithm would hold back for 40 ms.
+        for connection in self.visit.doc.session_context.session._subscribed_connections:
+            connection._socket.set_nodelay(True)
         if self.visit.look.controls and not len(self.areas["sidebar"]):
             self._fill("sidebar", Sidebar(self.visit).view)
 
@@ -99,5 +102,5 @@ class Page:
 def warm_up() -> None:
     """Do the imports and first-time work that would otherwise fall on the first visitor."""
     scene = built_in("ga").scene
-    shoot(scene, SceneRuns(scene).advance())
-    _template()
+    shoot(scene, SceneRuns(scene).finish())
+    template()

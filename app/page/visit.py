@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import math
+import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bokeh.document import Document
@@ -13,6 +15,7 @@ from optiscope.app import links, plugins
 from optiscope.app.film.film import shoot
 from optiscope.app.film.marks import DRAWABLE
 from optiscope.app.look import Look
+from optiscope.app.page import turns
 from optiscope.app.scene import Cue, Scene
 from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.stage.reel import message
@@ -22,7 +25,10 @@ from optiscope.core import PSO
 from optiscope.surfaces import Problem, SettingError
 from optiscope.surfaces.tasks import OwnTable
 
-SLICE_SECONDS = 0.15  # how long a run computes before we look for a newer scene
+USUAL_LOAD = 250_000  # points × steps
+FIRST_SECONDS = 0.15  # enough for any usual scene
+SLICE_SECONDS = 0.03  # a longer one then computes in slices, between other visitors' work
+GROWTH_SECONDS = 0.25
 FAULT = "That could not be drawn, through a fault in Optiscope. The last picture stays; the server's log has the cause."
 log = logging.getLogger(__name__)
 
@@ -125,31 +131,30 @@ class Visit:
             self._rolling = False
 
     async def _screen(self, runs: SceneRuns, look: Look, cue: Cue) -> None:
-        def work(seconds: float) -> Screening | None:
-            so_far = runs.advance(seconds)
-            if runs.unfinished and runs.scene.problem.drawable:
-                return None
-            link = links.query(links.entries(runs.scene))
-            return Screening.after(
-                self.screening,
-                shoot(runs.scene, so_far),
-                look,
-                cue,
-                live=True,
-                link=link,
-                look=links.spelled_out(look),
-                uploaded=isinstance(runs.scene.problem, OwnTable),
-            )
+        """Compute the runs and show them, unless a newer scene comes first. Curves without a map show as they grow."""
+        scene = runs.scene
 
-        seconds = SLICE_SECONDS
+        def work(seconds: float, due: bool) -> Screening | None:
+            runs.compute(seconds)
+            if runs.unfinished and (scene.problem.drawable or not due):
+                return None
+            about: dict[str, Any] = {"link": links.query(links.entries(scene)), "look": links.spelled_out(look)}
+            about["uploaded"] = isinstance(scene.problem, OwnTable)
+            return Screening.after(self.screening, shoot(scene, runs.so_far()), look, cue, live=True, **about)
+
+        screening = await (turns.promptly if scene.load < USUAL_LOAD else turns.when_idle)(work, FIRST_SECONDS, True)
+        began = shown = time.monotonic()
         while True:
-            if screening := await asyncio.to_thread(work, seconds):
-                await self.on_page(lambda: self._present(screening, look))
-                seconds = min(1.5 * seconds, 0.6)
+            if screening:
+                await self.on_page(partial(self._present, screening, look))
+                shown = time.monotonic()
             if not runs.unfinished:
                 self._runs = runs
             if self._stale or not runs.unfinished:
                 return
+            # The longer a film is, the dearer it is to send, so send it ever more rarely.
+            due = time.monotonic() - shown > GROWTH_SECONDS + (shown - began) / 8
+            screening = await turns.when_idle(work, SLICE_SECONDS, due)
 
     def _present(self, screening: Screening, look: Look) -> None:
         self.screening = screening

@@ -20,7 +20,6 @@ class Gauge:
 
     title: str
     values: Array
-    label: str = ""
     dashed: bool = False
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from optiscope.app.film.marks import Mark, Track
-from optiscope.app.sketches.base import Gauge, Sketch, before, rows
+from optiscope.app.sketches.base import Sketch, before, rows
 from optiscope.app.words import figure
 from optiscope.surfaces.problem import Array
 
@@ -66,9 +66,6 @@ class CMASketch(Sketch):
             Mark("dots", Track.frames(centres), "mean", "accent", size=12, outline="ink", glides=True),
             self.best()[-1],
         ]
-
-    def gauges(self) -> list[Gauge]:
-        return [Gauge("σ, as a share of the plot", self.run.trace("sigma"))]
 
     def story(self) -> Iterable[str]:
         radii = 2 * np.sqrt(np.abs(np.linalg.eigvalsh(np.nan_to_num(self._covariances()))))

@@ -52,8 +52,8 @@ class PSO(PopulationMethod):
         return Swarm(x, values, velocities, np.zeros_like(x), np.zeros_like(x), x, values)
 
     def advance(self, step: Swarm, f: Objective, random: Streams) -> Swarm:
-        r_p = self.cognitive * random.uniform(self.size, f.problem.dim)
-        r_g = self.social * random.uniform(self.size, f.problem.dim)
+        draws = random.uniform(2, *step.positions.shape[1:])
+        r_p, r_g = self.cognitive * draws[:, 0], self.social * draws[:, 1]
         if self.bug == "reused-random":
             r_g = r_p
         if self.update == "synchronous":

@@ -28,7 +28,7 @@ AWKWARD = [
 
 def film_of(problem, *contenders, steps=20, **more):
     scene = Scene(problem, contenders, Staging(steps=steps), **more)
-    return shoot(scene, SceneRuns(scene).advance())
+    return shoot(scene, SceneRuns(scene).finish())
 
 
 def points(film, label, step, end="at"):

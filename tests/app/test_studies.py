@@ -146,5 +146,5 @@ def test_closing_a_study_ends_its_process():
         return running
 
     with ThreadPoolExecutor() as thread:  # Playwright may own this thread's event loop
-        assert len(thread.submit(asyncio.run, begin_and_drop()).result()) == 1
-    assert not workers()
+        (worker,) = thread.submit(asyncio.run, begin_and_drop()).result()
+    assert not worker.is_running()
