@@ -20,7 +20,8 @@ class Shown:
 
     def _repr_html_(self) -> str:
         # A frame of its own needs no extension and no network, and stays in the saved notebook.
-        return f'<iframe title="Optiscope" srcdoc="{escape(self.html)}" style="width:100%;height:{self.height}px;border:0"></iframe>'
+        style = f"width:100%;height:{self.height}px;border:0"
+        return f'<iframe title="Optiscope" srcdoc="{escape(self.html)}" style="{style}"></iframe>'
 
 
 def show(*parts: str | Method | Problem, start: Any = None, height: int = 660, **settings: Any) -> Shown:

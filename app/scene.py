@@ -62,7 +62,7 @@ class Scene:
         if numbers > MAX_STEP_NUMBERS or work > MAX_STEP_WORK:
             excess = max(numbers / MAX_STEP_NUMBERS, work / MAX_STEP_WORK)
             raise SettingError(
-                f"{sum(points):,} points are too many for a problem this large; the limit is {int(sum(points) / excess):,}.",
+                f"{sum(points):,} points are too many for this problem; the limit is {int(sum(points) / excess):,}.",
                 "contenders",
             )
         if self.staging.solo > len(points):

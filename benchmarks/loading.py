@@ -23,7 +23,8 @@ def first_picture(browser: Browser, url: str) -> tuple[float, float]:
             window.WebSocket = class extends WebSocket {
               constructor(...parts) {
                 super(...parts);
-                this.addEventListener("message", ({ data }) => heard.push([performance.now(), data.length ?? data.byteLength]));
+                this.addEventListener("message", ({ data }) =>
+                  heard.push([performance.now(), data.length ?? data.byteLength]));
               }
             };"""
         )
@@ -31,7 +32,8 @@ def first_picture(browser: Browser, url: str) -> tuple[float, float]:
         times.append(page.wait_for_function("window.firstPicture").json_value() / 1000)
         sizes.append(
             page.evaluate(
-                """() => [...performance.getEntries().map((each) => [each.responseEnd, each.transferSize ?? 0]), ...heard]
+                """() => performance.getEntries().map((each) => [each.responseEnd, each.transferSize ?? 0])
+                  .concat(heard)
                   .reduce((sum, [when, size]) => sum + (when < firstPicture ? size : 0), 0)"""
             )
         )

@@ -75,6 +75,14 @@ def swarms(factor: int, count: int = 1) -> Scene:
     )
 
 
+def lengthened(scene: Scene, factor: int) -> object:
+    return filmed(scene.staged(steps=scene.staging.steps * factor))
+
+
+def exported(kind: str, factor: int) -> object:
+    return finished(export(kind, swarms(factor), Cue(), Look()))
+
+
 def table_of(rows: int) -> bytes:
     numbers = np.random.default_rng(SEED).normal(size=(rows, 9))
     return "".join(f"{','.join(f'{x:.3f}' for x in row)},{int(row[0] > row[1])}\n" for row in numbers).encode()
@@ -124,7 +132,7 @@ def rows() -> Iterator[Row]:
         steps = min(each.scene.staging.steps, MAX_STEPS // 10)
         yield tenfold(
             f"Scene `{name}`, {steps} → {10 * steps:,} steps",
-            lambda factor: filmed(each.scene.staged(seed=SEED, steps=steps * factor)),
+            partial(lengthened, each.scene.staged(seed=SEED, steps=steps)),
             1,
         )
     yield tenfold("1 → 6 contenders, the limit", lambda factor: filmed(swarms(1, min(factor, 6))))
@@ -144,7 +152,7 @@ def rows() -> Iterator[Row]:
     for kind in FORMATS:
         yield tenfold(
             f"Export as {kind.upper()}, 64 → 640 particles",
-            lambda factor: finished(export(kind, swarms(factor), Cue(), Look())),
+            partial(exported, kind),
             1,
         )
     with tempfile.TemporaryDirectory() as folder:

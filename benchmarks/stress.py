@@ -18,7 +18,8 @@ MEMORY_CAP, TIME_CAP = 2_000_000_000, 5
 # Everything on the stage: each pane's marks that are not hidden by default, and the words.
 PICTURE = """() => JSON.stringify([
   player.panes.map(({ spec, layers }) => [spec.box, layers.map(({ mark, renderer }) =>
-    mark.shape === "dots" || mark.shape === "text" ? [mark.label, [...renderer.data_source.data.x], [...renderer.data_source.data.y]] : mark.label)]),
+    mark.shape === "dots" || mark.shape === "text"
+      ? [mark.label, [...renderer.data_source.data.x], [...renderer.data_source.data.y]] : mark.label)]),
   ...[".captions", "#counter"].map((part) => player.controls.part(part).textContent),
   player.controls.board.textContent,
 ])"""
@@ -77,7 +78,7 @@ def _actions(page: Page, rng: random.Random) -> list[Callable[[], object]]:
 
 
 def walk(page: Page, url: str, seed: int, count: int) -> bool:
-    """Whether the picture after `count` actions, made without waiting for results, is that of its link loaded afresh."""
+    """Whether the picture after `count` hurried actions is that of its link loaded afresh."""
     rng, done = random.Random(seed), 0
     rig.visit(page, f"{url}/app?scene=race")
     actions = _actions(page, rng)

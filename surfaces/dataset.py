@@ -88,7 +88,8 @@ def from_sheet(sheet: Sheet, layout: Layout) -> Dataset:
     inputs = np.hstack([_encoded(column, keep) for column in used])
     counts = ", ".join(f"{quoted(name)} {count:,}" for name, count in zip(classes, np.bincount(labels), strict=True))
     told = [
-        f"Read {len(labels):,} rows{'' if sheet.headed else ', with no header'}: {inputs.shape[1]} inputs from {len(used)} columns.",
+        f"Read {len(labels):,} rows{'' if sheet.headed else ', with no header'}:",
+        f"{inputs.shape[1]} inputs from {len(used)} columns.",
         f"Target {quoted(target.name)}: {len(classes)} classes ({counts}).",
         f"Rows dropped: {losses or 'none'}.",
         *([f"Columns ignored: {', '.join(ignored)}."] if ignored else []),

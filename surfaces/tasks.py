@@ -115,7 +115,8 @@ def _cancer() -> Dataset:
     classes, labels = np.unique(table[:, -1], return_inverse=True)
     account = (
         f"{len(table)} biopsies from Dr William H. Wolberg, University of Wisconsin Hospitals, Madison: "
-        f"{inputs.shape[1]} inputs, benign or malignant. {np.isnan(inputs).sum()} missing cells take the training median."
+        f"{inputs.shape[1]} inputs, benign or malignant. "
+        f"{np.isnan(inputs).sum()} missing cells take the training median."
     )
     return Dataset(inputs, labels, tuple(classes), account)
 

@@ -12,6 +12,7 @@ from optiscope.app.look import Look
 from optiscope.app.stage.stage import asset
 from optiscope.app.worker import Progress, finished
 
+META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
 LAYOUT = """body { margin: 0; display: flex; flex-wrap: wrap; font: 15px system-ui, sans-serif; color: var(--ink); }
 #lesson { flex: 0 1 23em; box-sizing: border-box; max-height: 100vh; overflow: auto; padding: 12px 16px; }
 iframe { flex: 1 1 600px; height: 100vh; border: 0; border-left: 1px solid var(--rule); }"""
@@ -19,7 +20,7 @@ iframe { flex: 1 1 600px; height: 100vh; border: 0; border-left: 1px solid var(-
 
 def _page(title: str, text: str, stage: str = "") -> str:
     css = f"html {{ {Look().css} }}\n{LAYOUT}\n{asset('lesson.css', 'optiscope.app.page')}"
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>{escape(title)}</title>'
+    head = f"{META}<title>{escape(title)}</title>"
     return (
         f'<!DOCTYPE html>\n<html lang="en">{head}<style>{css}</style>\n<main id="lesson">{text}</main>{stage}</html>\n'
     )

@@ -15,7 +15,7 @@ from optiscope.surfaces.dataset import Dataset, Layout, from_sheet
 from optiscope.surfaces.sheet import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, read_sheet
 from optiscope.surfaces.tasks import OwnTable
 
-LIMITS = f"A CSV file of up to {MAX_BYTES / 1e6:g} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS} columns. It is kept only while this page is open."
+LIMITS = f"A CSV file of up to {MAX_BYTES / 1e6:g} MB, {MAX_ROWS:,} rows and {MAX_COLUMNS} columns."
 
 
 class Upload:

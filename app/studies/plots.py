@@ -126,7 +126,8 @@ def _(result: StartsResult, look: Look) -> list[Chart]:
         return replace(result.scene, start=tuple(result.starts[nearest].tolist()))
 
     shading = f" Paler costs more: {np.exp(cheap):,.0f} to {np.exp(dear):,.0f} evaluations." if dear > cheap else ""
-    title = f"{result.scene.labels[result.contender]} from {result.side} × {result.side} starts; ★ is the best.{shading} Click to play"
+    label = result.scene.labels[result.contender]
+    title = f"{label} from {result.side} × {result.side} starts; ★ is the best.{shading} Click to play"
     return [Chart(title, plot, play, tuple((palette[name], name) for name in names))]
 
 
@@ -169,12 +170,13 @@ def _against(result: SweepResult, axis: Axis, measure: str, title: str, look: Lo
             style = {"marker": "x", "size": 13, "line_width": 2, "color": look.palette["alert"]} if diverged else {}
             layers.append(dots(part[["x", "y", "seed", "status"]], index, look, **style))
     if beside_grid:
-        dims = np.linspace(axis.values[0], min(axis.values[-1], 20), 100)
+        last = float(min(axis.values[-1], 100))
+        dims = np.geomspace(axis.values[0], min(last, 20), 100)
         layers.append(hv.Curve((dims, float(GRID_SIDE) ** dims)).opts(color=look.palette["ink"], line_dash="dashed"))
         key += (
             (
                 look.palette["ink"],
-                f"a grid sure to meet the goal: {GRID_SIDE}^D, which is {figure(float(GRID_SIDE) ** min(axis.values[-1], 100))} at D = {min(axis.values[-1], 100)}",
+                f"a grid sure to meet the goal: {GRID_SIDE}^D, which is {figure(GRID_SIDE**last)} at D = {last:g}",
             ),
         )
 

@@ -90,10 +90,11 @@ class StartsResult:
         return pd.DataFrame(rows)
 
     def remarks(self) -> list[str]:
-        best = f"The best start, {point_words(self.starts[self.best])}, reached f = {self.outcomes['best_f'][self.best]:.6g}."
+        lowest = self.outcomes["best_f"][self.best]
+        best = f"The best start, {point_words(self.starts[self.best])}, reached f = {lowest:.6g}."
         return [
             best,
-            "Evaluations are counted to the first finish circle. “Unfinished” ran out of steps, or stalled at no minimum.",
+            "Evaluations count to the first finish circle. “Unfinished” ran out of steps, or stalled at no minimum.",
         ]
 
 

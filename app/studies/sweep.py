@@ -12,7 +12,7 @@ import param
 
 from optiscope.app.scene import MAX_CONTENDERS, Scene
 from optiscope.app.studies.study import Study, runs_table, scene_starts, seeds_from
-from optiscope.app.words import figure
+from optiscope.app.words import counted, figure
 from optiscope.app.worker import Progress
 from optiscope.core.many import batches, joined, outcomes
 from optiscope.surfaces import SettingError
@@ -126,7 +126,7 @@ class SweepResult:
         seeds = self.runs.seed.nunique()
         return [
             *self.absent,
-            f"Figures are medians over {seeds} seed{'s' * (seeds > 1)}; steps and evaluations are to the goal, among those solved.",
+            f"Medians over {counted(seeds, 'seed')}. Steps and evaluations are to the goal, among the solved runs.",
         ]
 
 

@@ -24,7 +24,8 @@ def test_the_built_in_lessons_have_their_parts():
 
 def test_a_teachers_lesson_takes_a_pasted_link_and_no_markup(tmp_path):
     link = links.query(links.entries(built_in("race").scene))
-    text = f"\ufeff# <b>Mine</b>\r\n<script>x</script> ![a](//x/y.png) [b](javascript:x)\r\n```scene\r\nhttp://localhost/app?{link}\r\nseed = 9\r\n```"
+    text = "\ufeff# <b>Mine</b>\r\n<script>x</script> ![a](//x/y.png) [b](javascript:x)\r\n"
+    text += f"```scene\r\nhttp://localhost/app?{link}\r\nseed = 9\r\n```"
     lesson, faults = load(tmp_path, text)
     assert not faults
     assert (lesson.setups[0].reading.scene.labels, lesson.setups[0].reading.scene.staging.seed) == (

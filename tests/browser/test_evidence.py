@@ -9,7 +9,8 @@ from optiscope.surfaces import network, surface
 from tests.browser.screen import assert_same_points
 
 STUDY_PIXEL = """([chart, x, y]) => {
-  const plots = [...Bokeh.index.all_views()].filter((view) => view.canvas_view && !player.projector.plots.includes(view.model));
+  const plots = [...Bokeh.index.all_views()]
+    .filter((view) => view.canvas_view && !player.projector.plots.includes(view.model));
   const { el, frame } = plots.at(chart);
   const corner = el.getBoundingClientRect();
   return [corner.left + frame.x_scale.compute(x), corner.top + frame.y_scale.compute(y)];
