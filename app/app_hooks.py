@@ -3,16 +3,25 @@
 import asyncio
 import ctypes
 import gc
+import logging
 import sys
 from typing import Any
 
+from tornado.websocket import WebSocketClosedError
+
 AFTER_COLLECTION_SECONDS = 8  # Panel collects a session's garbage 5 s after it ends
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A visitor who closes the page while it is being written to is no fault."""
+    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
 
 
 def on_server_loaded(server_context: Any) -> None:
     from optiscope.app.page.page import warm_up
     from optiscope.app.worker import keep_one_ready
 
+    logging.getLogger("asyncio").addFilter(_is_news)
     sys.setswitchinterval(0.001)  # how long each write to a socket may wait for a computing thread
     keep_one_ready()
     warm_up()

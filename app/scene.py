@@ -14,6 +14,7 @@ MAX_STEPS = 5000
 MAX_POINT_STEPS = 2_500_000  # points × steps, summed over the contenders
 MAX_STEP_NUMBERS = 1_200_000  # points × dimensions
 MAX_STEP_WORK = 1_000_000_000  # points × the problem's work: one step cannot be interrupted
+CALL_WORK, LONGEST_CALL = 1000, 3000  # a call costs Python about 1,000 times its arithmetic, up to a long formula's
 
 
 class Staging(Terms):
@@ -58,7 +59,7 @@ class Scene:
                 f"{MAX_POINT_STEPS:,}. Lower the population or the steps.",
                 "steps",
             )
-        numbers, work = sum(points) * self.problem.dim, sum(points) * self.problem.work
+        numbers, work = sum(points) * self.problem.dim, self.step_work
         if numbers > MAX_STEP_NUMBERS or work > MAX_STEP_WORK:
             excess = max(numbers / MAX_STEP_NUMBERS, work / MAX_STEP_WORK)
             raise SettingError(
@@ -76,6 +77,14 @@ class Scene:
     def load(self) -> int:
         """Points × steps, over all contenders."""
         return sum(contender.points(self.problem.dim) for contender in self.contenders) * self.staging.steps
+
+    @property
+    def step_work(self) -> int:
+        """About how many multiplications' time one step of every contender takes."""
+        work, dim = self.problem.work, self.problem.dim
+        return sum(
+            each.points(dim) * work + each.passes * CALL_WORK * min(work, LONGEST_CALL) for each in self.contenders
+        )
 
     def contender(self, place: int) -> Method:
         """A contender by its number, counting from 1."""
@@ -101,6 +110,9 @@ class Scene:
         contenders = self.contenders[:index] + self.contenders[index + 1 :]
         return replace(self, contenders=contenders, staging=self.staging.but(solo=0), traced=None)
 
+    def alone(self, index: int) -> Self:
+        return replace(self, contenders=(self.contenders[index],), staging=self.staging.but(solo=0), traced=None)
+
     def fitted(self) -> list[Method]:
         """The contenders with their automatic settings chosen, where they can serve the problem at all."""
         return [_fitted(contender, self.problem) for contender in self.contenders]
@@ -110,13 +122,12 @@ class Scene:
         """A distinct name for each contender. Namesakes are told apart by a setting in which they differ."""
         contenders, labels = self.fitted(), []
         for contender in contenders:
-            namesakes = [other.settings for other in contenders if other.label == contender.label]
-            differing = [
-                f"{name.replace('_', ' ')} {spelled(value)}"
-                for name, value in contender.settings.items()
-                if any(other.get(name) != value for other in namesakes)
-            ]
-            labels.append(contender.label + (f" ({differing[0]})" if differing else ""))
+            rivals, told = [other.settings for other in contenders if other.label == contender.label], []
+            for name, value in (contender.departures() | contender.settings).items():
+                if any(other.get(name) != value for other in rivals):
+                    told.append(f"{name.replace('_', ' ')} {spelled(value)}")
+                    rivals = [other for other in rivals if other.get(name) == value]
+            labels.append(contender.label + (f" ({', '.join(told)})" if told else ""))
         repeats = Counter(labels)
         return [label if repeats[label] == 1 else f"{label} #{place}" for place, label in enumerate(labels, 1)]
 

@@ -82,6 +82,15 @@ class Method(Settings):
         """How many points a step holds."""
         return 1
 
+    def numbers(self, dim: int) -> int:
+        """About how large a step's largest array is, for one run."""
+        return dim * max(self.points(dim), dim if self.max_dim else 1)
+
+    @property
+    def passes(self) -> int:
+        """How many calls of the objective a step makes one after another, if that grows with a setting."""
+        return 1
+
     def fitted(self, problem: Problem) -> Self:
         """This method with its automatic settings chosen. Raises `SettingError` if it cannot serve the problem."""
         if self.max_dim and problem.dim > self.max_dim:

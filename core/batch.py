@@ -8,7 +8,7 @@ import numpy as np
 from optiscope.core.base import LocalMethod, Method, Step
 from optiscope.core.early_stopping import EarlyStopping
 from optiscope.core.objective import Ledger, Objective
-from optiscope.core.stopping import LARGEST_COORDINATE, Rule, Watch
+from optiscope.core.stopping import ESCAPE_WIDTHS, LARGEST_COORDINATE, Rule, Watch
 from optiscope.core.streams import Streams
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError, Settings, integer, switch
@@ -37,7 +37,15 @@ def checked_starts(starts: Any, problem: Problem) -> Array:
         raise SettingError(wanted, "start") from None
     if points.ndim != 2 or points.shape[1] != problem.dim or not (np.abs(points) < LARGEST_COORDINATE).all():
         raise SettingError(wanted, "start")
+    if problem.mappable and (np.abs(points - problem.centre) > ESCAPE_WIDTHS * problem.widths).any():
+        raise SettingError(f"A start must be within {ESCAPE_WIDTHS:,.0f} plot widths of the plot.", "start")
     return points
+
+
+def check_kinds(method: object, problem: object) -> None:
+    if not (isinstance(method, Method) and isinstance(problem, Problem)):
+        given = f"{type(method).__name__} and {type(problem).__name__}"
+        raise SettingError(f'Expected a method and a problem, as in (method("pso"), surface("beale")), not {given}.')
 
 
 class Batch:

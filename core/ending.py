@@ -13,12 +13,14 @@ from optiscope.surfaces.problem import Array, Problem, length
 
 UNSURVEYED = -1
 SURVEY_NUMBERS = 2_000_000  # surveyed at once, to bound memory
+SAME_POINT = 1e-3  # a point this share of the finish circle from a known minimum needs no survey
 HARDLY = 1e-4  # a whole run shorter than this share of the plot has hardly moved
 GROUND_WORDS = {
     Ground.SLOPE: "is no minimum: the ground still slopes there",
     Ground.SADDLE: "is a saddle, no minimum",
     Ground.PEAK: "is a peak, no minimum",
     Ground.FLAT: "is on flat ground, where nothing shows the way to a minimum",
+    Ground.PIT: "is next to a pole, where f falls without limit: no minimum",
     Ground.EDGE: "is at the edge of where f is defined",
 }
 
@@ -43,13 +45,15 @@ class Endings:
         settled = np.isin(rule, [Rule.GRADIENT, Rule.HALTED, Rule.STEP, Rule.VALUE])
         if not isinstance(batch.method, LocalMethod):
             settled[:] = False
-        trusted = inside & (rule == Rule.GRADIENT)
+        level_inside = inside & (rule == Rule.GRADIENT)
+        trusted = level_inside & (nearest.distance < SAME_POINT * problem.goal_radius)
         ground = np.full(len(x), UNSURVEYED)
         if problem.mappable:
             rows = np.flatnonzero(~lost & (explain | (settled & ~trusted)))
             for some in np.array_split(rows, 1 + len(rows) * 24 * problem.dim**2 // SURVEY_NUMBERS):
                 ground[some] = survey(problem, x[some])
-        at_minimum = trusted | (ground == Ground.MINIMUM) | (inside & (ground == Ground.FLAT))
+        inside &= ~np.isin(ground, [Ground.SADDLE, Ground.PEAK]) | (rule == Rule.GOAL)
+        at_minimum = (ground == Ground.MINIMUM) | (inside & (level_inside | (ground == Ground.FLAT)))
         statuses = {
             "diverged": np.isin(rule, [Rule.OVERFLOW, Rule.ESCAPED]),
             "undefined": lost,
@@ -161,5 +165,5 @@ def _place(batch: Batch, endings: Endings) -> str:
     if endings.ground[0] == Ground.MINIMUM:
         lowest = problem.is_floor(problem.value(x))[0]
         return f"{subject} is {'a minimum, as low as any found' if lowest else 'a local minimum'}."
-    passed = f" It met the goal at step {batch.reached[0]}, and moved on." if batch.reached[0] != NEVER else ""
+    passed = f" The run met the goal at step {batch.reached[0]}." if batch.reached[0] != NEVER else ""
     return f"{subject} {GROUND_WORDS[endings.ground[0]]}.{passed}"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from optiscope.core.base import Method
-from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
+from optiscope.core.batch import NEVER, Batch, Terms, check_kinds, checked_starts
 from optiscope.core.ending import Endings
 from optiscope.core.spread import spread
 from optiscope.surfaces.problem import Array, Problem
@@ -26,8 +26,7 @@ def batches(
     method: Method, problem: Problem, terms: Terms, seeds: Array, starts: Array | None = None
 ) -> Iterator[Batch]:
     """The runs, in order, as unfinished batches of a comfortable size."""
-    per_run = problem.dim * max(method.points(problem.dim), problem.dim // 2 if method.max_dim else 1)
-    size = max(1, BATCH_NUMBERS // per_run)
+    size = max(1, BATCH_NUMBERS // method.numbers(problem.dim))
     method = method.fitted(problem)
     for first in range(0, len(seeds), size):
         part = slice(first, first + size)
@@ -79,6 +78,7 @@ def run_many(
 
     Starts use seed 0 unless `seeds` gives one seed for all, or one each. Each row is what `run` would give.
     """
+    check_kinds(method, problem)
     terms = Terms(steps=steps, stop_at_goal=stop_at_goal)
     if not isinstance(seeds, Iterable | None):
         raise SettingError("Seeds must be a list or a range, such as range(20).", "seeds")

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from optiscope.core.base import Method, Step
-from optiscope.core.batch import NEVER, Batch, Terms, checked_starts
+from optiscope.core.batch import NEVER, Batch, Terms, check_kinds, checked_starts
 from optiscope.core.ending import Endings, sentence
 from optiscope.core.spread import spread
 from optiscope.core.stopping import Rule
@@ -72,7 +72,7 @@ class Recorder:
 
     def __init__(self, method: Method, problem: Problem, terms: Terms, start: Any, keep_points: bool) -> None:
         points = method.points(problem.dim)
-        numbers = points * terms.steps * (problem.dim if keep_points else 1)
+        numbers = terms.steps * (method.numbers(problem.dim) if keep_points else points)
         if numbers > MAX_RECORDED:
             raise SettingError(
                 f"Recording {terms.steps:,} steps of {points:,} points takes {numbers:,} numbers; the limit is "
@@ -151,5 +151,6 @@ def run(
     stop_at_goal: bool = False,
 ) -> Run:
     """Run a method once and record it. `start` is for single-point methods; populations are seeded over the plot."""
+    check_kinds(method, problem)
     terms = Terms(seed=seed, steps=steps, stop_at_goal=stop_at_goal)
     return Recorder(method, problem, terms, start, keep_points=problem.mappable).record().so_far()

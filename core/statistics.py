@@ -25,7 +25,7 @@ def median_interval(sample: Array) -> tuple[float, float] | None:
 
 def sign_test(first: Array, second: Array) -> tuple[int, int, float]:
     """For paired samples: how often the first is lower, how often higher, and the two-sided p. Ties are left out."""
-    differs = ~np.isclose(first, second, rtol=1e-9, atol=1e-12)
+    differs = ~np.isclose(first, second, rtol=1e-9, atol=0)
     lower, higher = int((differs & (first < second)).sum()), int((differs & (first > second)).sum())
     return lower, higher, min(1.0, 2 * float(special.bdtr(min(lower, higher), lower + higher, 0.5)))
 

@@ -46,6 +46,8 @@ class Watch:
             fired |= self._undefined(step, before is not None, fired)
             if isinstance(self.method, GradientMethod):
                 fired[Rule.GRADIENT] = self.method.drive(step) <= self.method.gradient_tolerance
+                if Rule.ESCAPED in fired:  # it may have found a minimum out there
+                    fired[Rule.ESCAPED] &= ~fired[Rule.GRADIENT]
             if before is not None:
                 fired |= self._settled(self.method, before, step, runs)
         if (halted := self.method.halted(step)) is not None:

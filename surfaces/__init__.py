@@ -48,6 +48,7 @@ TASKS: dict[str, type[Network]] = {kind.key: kind for kind in (Counter, Xor, Par
 
 def surface(name: str, /, **settings: Any) -> Problem:
     """A built-in surface by its name, or a formula, whose plot is set by `bounds`."""
+    name = str(name)
     if name in SURFACES:
         return SURFACES[name](**settings)
     try:
@@ -55,7 +56,7 @@ def surface(name: str, /, **settings: Any) -> Problem:
     except SettingError as error:
         if (
             error.setting == "formula"
-            and re.fullmatch(r"[A-Za-z][-\w ]{3,30}", str(name))
+            and re.fullmatch(r"[A-Za-z][-\w ]{3,30}", name)
             and not re.search(r"\b[xyXY]\b", name)
         ):
             raise unknown("surface", name, SURFACES) from None
@@ -64,8 +65,9 @@ def surface(name: str, /, **settings: Any) -> Problem:
 
 def network(task: str | PathLike[str], /, **settings: Any) -> Network:
     """A built-in task by its name, or a classifier of the CSV file at a path; `target` names its column."""
+    task = str(task)
     if task in TASKS:
-        return TASKS[str(task)](**settings)
+        return TASKS[task](**settings)
     if not Path(task).is_file():
         raise unknown("task or file", task, TASKS)
     with Path(task).open("rb") as file:

@@ -11,6 +11,8 @@ from optiscope.surfaces.settings import number
 
 def coordinates(points: Array) -> tuple[Array, Array]:
     points = np.asarray(points, dtype=float)
+    if points.shape[-1:] != (2,):
+        raise ValueError(f"Points on this surface have the shape (..., 2), not {points.shape}.")
     return points[..., 0], points[..., 1]
 
 

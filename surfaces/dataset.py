@@ -10,6 +10,7 @@ from optiscope.surfaces.settings import Settings, choice, quoted, text, unknown
 from optiscope.surfaces.sheet import Column, Sheet, read_sheet, refuse
 
 MAX_CLASSES = 20
+MAX_INPUTS = 200
 MIN_ROWS = 8
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|index|row|rownames|no\.?|#|code number))|.*[a-z]I[Dd]")
 
@@ -85,6 +86,8 @@ def from_sheet(sheet: Sheet, layout: Layout) -> Dataset:
             f"Pick a column of 2 to {MAX_CLASSES} classes.",
             "target",
         )
+    if (count := sum(1 if each.numbers is not None else len(_categories(each, keep)[0]) for each in used)) > MAX_INPUTS:
+        raise refuse(f"The text columns make {count:,} inputs; the limit is {MAX_INPUTS}. Ignore some.", "ignore")
     inputs = np.hstack([_encoded(column, keep) for column in used])
     counts = ", ".join(f"{quoted(name)} {count:,}" for name, count in zip(classes, np.bincount(labels), strict=True))
     told = [

@@ -61,7 +61,8 @@ def parse(typed: str) -> tuple[Node, bool]:
     """The formula's tree, and whether it was headed as a function of both x and y."""
     if len(typed) > MAX_LENGTH:
         raise refuse(f"The formula has {len(typed):,} characters; the limit is {MAX_LENGTH}.")
-    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+", r"^(\g<0>)", typed)
+    text = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ˣʸ⁽⁾]+", r"^(\g<0>)", typed)
+    text = re.sub("([0-9]*)([¼-¾⅐-⅞])", lambda part: f"({part[1]}{'+' * bool(part[1])}{part[2]})", text)
     text = unicodedata.normalize("NFKC", text).lower().translate(TYPOGRAPHY).replace("**", "^")
     text = re.sub(r"\b(np|numpy|math)\.(?=[a-z])", "", text)
     head = HEAD.match(text)

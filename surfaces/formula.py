@@ -54,6 +54,10 @@ class Formula(Problem):
         ranges = np.array([(self.x_min, self.x_max), (self.y_min, self.y_max)])
         return ranges[:1] if self._in_x_alone and not self.as_map else ranges
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A long formula's tree is too deep for pickle, and is quick to read again.
+        return {name: part for name, part in super().__getstate__().items() if name != "_parsed"}
+
     def check(self) -> None:
         for axis, (low, high) in zip(VARIABLES, self.bounds, strict=False):
             if high - low < max(NARROWEST_SHARE * abs(high), 1 / WIDEST):

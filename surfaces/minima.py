@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 SEARCH_GRID = 129
 MOST_MINIMA = 128
 MOST_POLISHING_STEPS = 60
-PROBE_SHARES = np.array([1e-3, 1e-4, 1e-5])  # how far around a point to look, as shares of the plot
+PROBE_SHARES = np.array([1e-5, 1e-4, 1e-3])  # how far around a point to look, as shares of the plot
 LADDER = 0.25 ** np.arange(20)
 
 
@@ -26,6 +26,7 @@ class Ground(IntEnum):
     PEAK = 3
     FLAT = 4
     EDGE = 5  # of the region where f is defined
+    PIT = 6  # next to a pole, where f falls without limit
 
 
 def lattice(bounds: Array, count: int) -> Array:
@@ -46,33 +47,58 @@ def _principal(problem: Problem, x: Array) -> tuple[Array, Array]:
 
 
 def _compass(problem: Problem, x: Array) -> Array:
-    """Directions worth trying from each point, in opposite pairs: shape (count, 2, directions, dim)."""
-    fixed = np.eye(problem.dim)
-    if problem.dim == 2:
-        # Kinked valleys, such as that of |x − y|, run along none of the smooth directions.
-        fixed = np.vstack([fixed, [[0.7, 0.7], [0.7, -0.7]]])
-    ways = np.concatenate([_principal(problem, x)[1], np.broadcast_to(fixed, (len(x), *fixed.shape))], axis=1)
+    """The principal directions and then the axes, in opposite pairs: shape (count, 2, directions, dim)."""
+    axes = np.broadcast_to(np.eye(problem.dim), (len(x), problem.dim, problem.dim))
+    ways = np.concatenate([_principal(problem, x)[1], axes], axis=1)
     return np.stack([ways, -ways], axis=1) * problem.widths
+
+
+def _lowest_around(problem: Problem, x: Array, share: float) -> Array:
+    """The lowest points of a small circle round each 2-D point, one on either side: shape (count, 2, 2).
+
+    A kinked valley, such as that of |x − 2y|, runs along none of the compass's directions.
+    """
+
+    def circle(angles: Array) -> Array:
+        return x[:, None, None] + share * problem.widths * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+
+    def best(angles: Array) -> Array:
+        return np.take_along_axis(angles, _ranked(problem, circle(angles)).argmin(axis=2)[..., None], axis=2)
+
+    gap = np.pi / 12
+    first = best(np.tile(gap * np.arange(24), (len(x), 1, 1)))
+    angles = np.concatenate([first, best(first + np.pi + gap * np.arange(-6, 7))], axis=1)
+    for _ in range(9):
+        gap /= 4
+        angles = best(angles + gap * np.arange(-3, 4))
+    return circle(angles)[:, :, 0]
 
 
 @np.errstate(all="ignore")
 def survey(problem: Problem, x: Array) -> Array:
     """The `Ground` at each of (count, dim) points."""
-    here = problem.value(x)[:, None, None, None]
-    around = problem.value(x[:, None, None, None] + _compass(problem, x)[..., None, :] * PROBE_SHARES[:, None])
+    here = problem.value(x)
     noise = 4 * np.spacing(np.abs(here))
-    lower, higher = around < here - noise, around > here + noise
-    every = (1, 2, 3)
+    around = problem.value(x[:, None, None, None] + _compass(problem, x)[..., None, :] * PROBE_SHARES[:, None])
+    rises = (around - here[:, None, None, None]) / noise[:, None, None, None]
+    # In each direction, the nearest probe that differs from f here by more than rounding decides.
+    rise = np.take_along_axis(rises, (np.abs(rises) > 1).argmax(axis=-1)[..., None], axis=-1)[..., 0]
+    lower, higher = rise < -1, rise > 1
     # Along the principal directions, a saddle falls both ways or rises both ways; a slope falls only one way.
-    falls, rises = lower[:, :, : problem.dim, -1], higher[:, :, : problem.dim, -1]
+    falls, climbs = lower[..., : problem.dim], higher[..., : problem.dim]
     tests = {
-        Ground.PEAK: lower[..., 0].all(axis=(1, 2)),
-        Ground.SADDLE: falls.all(axis=1).any(axis=1) & ~(falls & rises[:, ::-1]).any(axis=(1, 2)),
-        Ground.SLOPE: lower[..., 1:].any(axis=every),
-        Ground.EDGE: ~np.isfinite(around[..., -1]).all(axis=(1, 2)),
-        Ground.FLAT: ~higher[..., 1:].any(axis=every),
+        Ground.PEAK: lower.all(axis=(1, 2)),
+        Ground.SADDLE: (falls[:, 0] & falls[:, 1]).any(axis=1) & ~(falls & climbs[:, ::-1]).any(axis=(1, 2)),
+        Ground.SLOPE: lower.any(axis=(1, 2)),
+        Ground.EDGE: ~np.isfinite(around[..., 0]).all(axis=(1, 2)),
+        Ground.FLAT: ~higher.any(axis=(1, 2)),
+        Ground.PIT: _bottomless(problem, x),
     }
-    return np.select(list(tests.values()), list(tests), Ground.MINIMUM)
+    ground = np.select(list(tests.values()), list(tests), Ground.MINIMUM)
+    if problem.dim == 2 and len(rows := np.flatnonzero(ground == Ground.MINIMUM)):
+        lowest = _ranked(problem, _lowest_around(problem, x[rows], PROBE_SHARES[1])).min(axis=1)
+        ground[rows[lowest < (here - noise)[rows]]] = Ground.SLOPE
+    return ground
 
 
 @np.errstate(all="ignore")
@@ -80,7 +106,7 @@ def polish(problem: Problem, x: Array) -> Array:
     """Move (count, dim) points down into their minima, by the best of Newton's step and a compass search."""
     x = np.array(x, dtype=float)
     moving = np.arange(len(x))
-    for _ in range(MOST_POLISHING_STEPS):
+    for turn in range(MOST_POLISHING_STEPS):
         if not len(moving):
             break
         here = x[moving]
@@ -93,6 +119,8 @@ def polish(problem: Problem, x: Array) -> Array:
         if problem.drawable:
             moves = np.hstack([moves, 0.01 * _compass(problem, here).reshape(len(here), -1, problem.dim)])
         trials = (here[:, None, None] + moves[:, :, None] * LADDER[:, None]).reshape(len(here), -1, problem.dim)
+        if problem.dim == 2 and not problem.exact_minima:
+            trials = np.hstack([trials, _lowest_around(problem, here, 0.02 * LADDER[turn % 6])])
         values = _ranked(problem, trials)
         better = values.min(axis=1) < _ranked(problem, here)
         moving = moving[better]
@@ -110,13 +138,13 @@ def find_minima(problem: Problem) -> Array:
     dips = (values == windows.min(axis=window_axes)) & (values < windows.max(axis=window_axes))
     points = polish(problem, grid[dips][np.argsort(values[dips], kind="stable")[:MOST_MINIMA]])
     points = points[(np.abs(points - problem.centre) <= problem.widths * 0.500001).all(axis=1)]
-    points = points[(survey(problem, points) == Ground.MINIMUM) & ~_bottomless(problem, points)]
+    points = points[survey(problem, points) == Ground.MINIMUM]
     close = np.abs((points[:, None] - points) / problem.widths).max(axis=-1) < 1e-3
     return points[~np.tril(close, -1).any(axis=1)]
 
 
 def _bottomless(problem: Problem, x: Array) -> Array:
     """Whether f is still falling steeply at the smallest scale, as it is next to a pole."""
-    near, far = (problem.value(x + share * problem.widths * [1, 0.6][: problem.dim]) for share in (1e-8, 1e-3))
+    near, far = (problem.value(x + share * problem.widths * np.resize([1, 0.6], problem.dim)) for share in (1e-8, 1e-3))
     here = problem.value(x)
-    return np.abs(near - here) > 0.1 * np.abs(far - here) + 1e-12 * (1 + np.abs(here))
+    return np.abs(near - here) > 0.1 * np.abs(far - here) + 1e-12 * np.abs(here)

@@ -146,18 +146,27 @@ class Problem(Settings):
         if self.exact_minima:
             return lowest
         with np.errstate(all="ignore"):
-            undercut = (self.value(lattice(self.bounds, 65)) < lowest - rounding(lowest)).any()
+            undercut = (self.value(lattice(self.bounds, 65)) < lowest - self.rounding).any()
         return None if undercut else lowest
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def rounding(self) -> float:
+        """How far apart two values of f can be and still be called equal: a tiny share of the surface's relief."""
+        values = self.value(lattice(self.bounds, 16)) if self.drawable else np.arange(5.0)
+        values = np.append(values[np.isfinite(values)], [] if np.isfinite(values).any() else [0])
+        low, typical = np.quantile(values, [0, 0.25])
+        return float(1e-7 * (typical - low) + 64 * np.spacing(abs(low)))
 
     def floor_holds(self, lowest: float) -> bool:
         """Whether there is a floor that this value does not undercut, so that errors can go on a log axis."""
-        return self.floor is not None and bool(lowest >= self.floor - rounding(self.floor))
+        return self.floor is not None and bool(lowest >= self.floor - self.rounding)
 
     def is_floor(self, values: Array) -> Array:
         """Whether minima of these values are global ones."""
         if self.floor is None:
             return np.zeros(np.shape(values), dtype=bool)
-        return values <= self.floor + rounding(self.floor)
+        return values <= self.floor + self.rounding
 
     @cached_property
     def global_minima(self) -> Array:
@@ -181,7 +190,7 @@ class Problem(Settings):
         if self.floor is None:
             return values
         heights = values - self.floor
-        return np.where(heights < -rounding(self.floor), heights, np.maximum(heights, 0))  # rounding is no undercut
+        return np.where(heights < -self.rounding, heights, np.maximum(heights, 0))  # rounding is no undercut
 
     @cached_property
     @np.errstate(all="ignore")
@@ -193,8 +202,3 @@ class Problem(Settings):
         # The first step crosses at most a quarter of the plot; without curvature, as on a cone, a fiftieth.
         sharpest = max(sharpest, 4 * slope) if sharpest else 50 * slope or 10
         return float(f"{np.clip(1 / sharpest, 1e-12, 10):.2g}")
-
-
-def rounding(value: float) -> float:
-    """How far apart two minima's values can be and still be called equal."""
-    return 1e-7 * (1 + abs(value))

@@ -17,7 +17,9 @@ MAX_BYTES = 2_000_000
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 SEPARATORS = "\t;|, "  # a tie goes to the earlier: commas may be decimal ones, and spaces may be anywhere
-MISSING = {"", "?", "na", "n/a", "#n/a", "nan", "null", "-", "—"}
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+MISSING = {"", "?", "n/a", "#n/a", "nan", "null"}
+NO_NUMBER = {"na", "-", "—"}  # missing among numbers; among words they may be a continent or a sign
 MOSTLY = 0.8  # a column with this share of numbers is one of numbers with some faulty cells
 DECORATION = re.compile(r"[\s'’%$€£¥]")
 NOTATIONS = {
@@ -56,7 +58,7 @@ def read_sheet(content: bytes, header: str = "auto", decimal: str = "auto") -> S
     from charset_normalizer import from_bytes
 
     check_size(len(content))
-    if not (decoded := from_bytes(content).best()):
+    if not (decoded := from_bytes(content, cp_isolation=ENCODINGS).best()):
         raise refuse("The file is empty, or is not text. Save a spreadsheet as CSV first.")
     text = unicodedata.normalize("NFKC", str(decoded))
     separator, width = _separator(text)
@@ -74,18 +76,25 @@ def read_sheet(content: bytes, header: str = "auto", decimal: str = "auto") -> S
         skipped["the header again"] = lines[~is_row][1:].tolist()
         lines, table = lines[is_row], table[is_row]
     cells = [np.array(["" if cell.lower() in MISSING else cell for cell in column], dtype=object) for column in table.T]
-    numbers = _numbers(cells, lines, separator, decimal)
+    bare = [np.where([cell.lower() in NO_NUMBER for cell in column], "", column) for column in cells]
+    numbers = _numbers(bare, lines, separator, decimal)
+    cells = [words if read is None else digits for words, digits, read in zip(cells, bare, numbers, strict=True)]
     return Sheet([Column(*parts) for parts in zip(names, cells, numbers, strict=True)], lines, headed, skipped)
 
 
 def _split(text: str, separator: str) -> dict[int, list[str]]:
     """The rows that are not blank, by their line."""
-    text = re.sub(r"(?m) +(?=\r?$)", "", text) if separator == " " else text
+    text = re.sub(r"(?m)(?<! ) +(?=\r?$)", "", text) if separator == " " else text
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    rows, line = {}, 1
     try:
-        return dict((reader.line_num, cells) for row in reader if any(cells := [cell.strip() for cell in row]))  # noqa: C402
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                rows[line] = cells
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise refuse(f"Line {reader.line_num} cannot be read as CSV: {error}. Is a quote left open?") from None
+        raise refuse(f"Line {line} cannot be read as CSV: {error}. Is a quote left open?") from None
+    return rows
 
 
 def _separator(text: str) -> tuple[str, int]:
@@ -110,6 +119,8 @@ def _rows(text: str, separator: str, width: int) -> tuple[dict[int, list[str]], 
     ragged: list[int] = []
     for line, row in found.items():
         filled = sum(map(bool, row))
+        if any(part.count(separator) >= width - 1 for cell in row for part in cell.splitlines()[1:]):
+            raise refuse(f"A quote is left open on line {line}, and swallows the rows after it.")
         if not rows and len(row) == width - 1 and filled > 2:
             row = ["", *row]  # R leaves its column of row names out of the header
         if filled < 2 or (not rows and filled <= usual / 2) or (row[0].startswith("#") and len(row) != width):
@@ -142,11 +153,15 @@ def _is_header(first: Array, rest: Array) -> bool:
         return np.isfinite(np.fmax(_parsed(cells, "point"), _parsed(cells, "comma")))
 
     of_numbers = np.array([numeric(column).mean() > 0.5 for column in rest[:200].T])
-    words = ~numeric(first) & np.array([cell.lower() not in MISSING for cell in first])
+    words = ~numeric(first) & np.array([cell.lower() not in MISSING | NO_NUMBER for cell in first])
     counting = "|".join(first).startswith(("0|1|2|3", "1|2|3|4", "|0|1|2"))  # columns named by their place
     unrepeated = ~(rest == first).any(axis=0)
+    # Names such as 2019, 2020 look like data, but a word that its column of a few classes never repeats does not.
+    few_classes = np.array(
+        [len(set(column)) <= len(column) / 8 and min(Counter(column).values()) > 2 for column in rest.T]
+    )
     if of_numbers.any():
-        return bool((words & of_numbers).any() or (counting and unrepeated.any()))
+        return bool((words & (of_numbers | (unrepeated & few_classes))).any() or (counting and unrepeated.any()))
     return bool(np.all(unrepeated))
 
 

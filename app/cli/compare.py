@@ -15,6 +15,10 @@ def _study(options: Namespace) -> Study:
         raise SettingError("Give --starts, or one or two --sweep.")
     kind = Sweep if options.sweep else Starts if options.starts else Seeds
     given = vars(options) | {"side": options.starts} | dict(zip(("across", "up"), options.sweep, strict=False))
+    if idle := [
+        name for name in ("seeds", "spread_at", "count", "contender") if given[name] and name not in kind.declared()
+    ]:
+        raise SettingError(f"--{idle[0].replace('_', '-')} does not apply to this study ({kind.title.lower()}).")
     return kind(**{name: kind.parse(name, given[name]) for name in kind.declared() if given.get(name) is not None})
 
 

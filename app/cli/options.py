@@ -47,6 +47,8 @@ def reading(options: Namespace) -> links.Reading:
 
 
 def _problem(options: Namespace, settings: dict[str, str]) -> Problem | None:
+    if (options.target and not options.table) or (options.table and options.surface):
+        raise SettingError("Give --table, with or without --target, or else --surface.")
     if options.table:
         layout = {name: settings.pop(name) for name in Layout.declared() if name in settings}
         return network(Path(options.table), **layout | ({"target": options.target} if options.target else {}))

@@ -14,7 +14,7 @@ from optiscope.app.built_in import built_in, built_ins
 from optiscope.app.film.film import shoot
 from optiscope.app.hosting import hosting
 from optiscope.app.look import PALETTES
-from optiscope.app.page import teaching
+from optiscope.app.page import teaching, turns
 from optiscope.app.page.fields import WIDE
 from optiscope.app.page.sharing import Sharing
 from optiscope.app.page.sidebar import Sidebar
@@ -22,6 +22,7 @@ from optiscope.app.page.study_panel import StudyPanel
 from optiscope.app.page.visit import Visit
 from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.stage.stage import asset
+from optiscope.surfaces import SettingError
 
 THEME = {
     name: {
@@ -46,6 +47,11 @@ class Page:
         written = [(name, values[-1].decode(errors="replace")) for name, values in arguments.items()]
         reading = links.read(pair for pair in written if not pair[0].startswith("bokeh-"))
         self.visit = visit = Visit(doc, reading.scene, reading.cue, reading.look)
+        try:
+            turns.admit(visit, visit.scene)
+        except SettingError as error:
+            reading.complaints["steps"] = str(error)
+            visit.scene = visit.scene.staged(steps=1)
         self.areas = {name: pn.Column(name=name, **WIDE) for name in ("sidebar", "study")}
         self._match_theme()
         sharing = Sharing(visit)

@@ -25,7 +25,6 @@ from optiscope.core import PSO
 from optiscope.surfaces import Problem, SettingError
 from optiscope.surfaces.tasks import OwnTable
 
-USUAL_LOAD = 250_000  # points × steps
 FIRST_SECONDS = 0.15  # enough for any usual scene
 SLICE_SECONDS = 0.03  # a longer one then computes in slices, between other visitors' work
 GROWTH_SECONDS = 0.25
@@ -58,6 +57,7 @@ class Visit:
 
     def show(self, scene: Scene | None = None, cue: Cue | None = None, look: Look | None = None) -> None:
         """Change what is on the stage. Without a cue, the playhead stays where it is."""
+        turns.admit(self, scene or self.scene)
         self.scene, self.cue, self.look = scene or self.scene, cue.but() if cue else self.cue, look or self.look
         self._stale = True
         self._roll()
@@ -108,6 +108,7 @@ class Visit:
     def _leave(self) -> None:
         for task in self._tasks:
             task.cancel()
+        turns.admit(self, None)
         self.screening = self._runs = None
 
     def _roll(self) -> None:
@@ -142,7 +143,7 @@ class Visit:
             about["uploaded"] = isinstance(scene.problem, OwnTable)
             return Screening.after(self.screening, shoot(scene, runs.so_far()), look, cue, live=True, **about)
 
-        screening = await (turns.promptly if scene.load < USUAL_LOAD else turns.when_idle)(work, FIRST_SECONDS, True)
+        screening = await (turns.promptly if turns.is_usual(scene) else turns.when_idle)(work, FIRST_SECONDS, True)
         began = shown = time.monotonic()
         while True:
             if screening:
@@ -164,8 +165,7 @@ class Visit:
         try:
             self.answers[request["kind"]](request)
         except SettingError as error:
-            # Our own page asks for something impossible only when the scene changed under the pointer.
-            log.debug("Ignored a request: %s", error)
+            self.post("notice", text=str(error))
 
     def _move_start(self, request: dict[str, Any]) -> None:
         problem = self.scene.problem

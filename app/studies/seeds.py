@@ -40,6 +40,12 @@ class SeedsResult:
         cost = self.ensembles[index].outcomes["evaluations_to_goal" if by_evaluations else "reached"]
         return np.where(cost == NEVER, np.inf, cost)
 
+    def _constant(self, index: int) -> bool:
+        """Whether all its runs are one and the same, and so no sample at all."""
+        each = self.ensembles[index]
+        alike = all(len(np.unique(each.outcomes[name])) == 1 for name in ("best_f", "evaluations"))
+        return len(self.seeds) > 1 and not each.spread and alike
+
     def table(self) -> Any:
         scene = self.scene
         tables = [
@@ -68,6 +74,8 @@ class SeedsResult:
             if problem.mappable:
                 row["Ends at global"] = f"{each.outcomes['is_global'].sum()}/{count}"
             row |= {"Median steps": _median(steps[solved]), "Median evaluations": _median(evaluations[solved])}
+            if self._constant(index):
+                row |= {name: cell.partition(" [")[0] for name, cell in row.items() if name != "Contender"}
             rows.append(row | {f"Spread at step {step}": _median(wide, 2) for step, wide in each.spread_at.items()})
         return pd.DataFrame(rows).fillna("–")
 
@@ -76,6 +84,8 @@ class SeedsResult:
         labels = self.scene.labels
         tests: dict[tuple[tuple[int, int], str], tuple[int, int, float]] = {}
         for pair in combinations(self.ensembles, 2):
+            if all(map(self._constant, pair)):
+                continue
             both = [self.ensembles[index] for index in pair]
             measures = {
                 "Fewer steps": [self.cost(index, False) for index in pair],
@@ -95,13 +105,7 @@ class SeedsResult:
         return pd.DataFrame(rows.values()).fillna("–")
 
     def remarks(self) -> list[str]:
-        constant = [
-            self.scene.labels[index]
-            for index, each in self.ensembles.items()
-            if len(self.seeds) > 1
-            and not each.spread
-            and all(len(np.unique(each.outcomes[name])) == 1 for name in ("best_f", "evaluations"))
-        ]
+        constant = [self.scene.labels[index] for index in self.ensembles if self._constant(index)]
         same = [f"The seed made no difference to {', '.join(constant)}: try many starts instead."] if constant else []
         return [*self.absent, *same, LEGEND]
 

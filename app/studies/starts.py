@@ -16,7 +16,7 @@ from optiscope.core.ending import minimum_words, point_words
 from optiscope.core.many import batches, joined, outcomes
 from optiscope.surfaces import SettingError
 from optiscope.surfaces.minima import lattice
-from optiscope.surfaces.problem import Array, rounding
+from optiscope.surfaces.problem import Array
 from optiscope.surfaces.settings import integer
 
 FIRST_LOOK = 24  # starts on each side of the coarse map that is shown while the fine one is computed
@@ -60,7 +60,7 @@ class StartsResult:
     def best(self) -> int:
         """The start that got lowest; of those that tie, the one whose whole run was cheapest."""
         best_f = self.outcomes["best_f"]
-        return int(np.lexsort((self.outcomes["evaluations"], best_f > best_f.min() + rounding(best_f.min())))[0])
+        return int(np.lexsort((self.outcomes["evaluations"], best_f > best_f.min() + self.scene.problem.rounding))[0])
 
     def table(self) -> Any:
         scene = self.scene
@@ -115,8 +115,8 @@ class Starts(Study):
             )
         return self.side**2
 
-    def points(self, scene: Scene) -> int:
-        return scene.contender(self.contender).points(2)
+    def heaviest(self, scene: Scene) -> Scene:
+        return scene.alone(self.contender - 1)
 
     def conduct(self, scene: Scene) -> Iterator[Progress]:
         problem, method = scene.problem, scene.contender(self.contender)

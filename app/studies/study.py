@@ -24,15 +24,17 @@ class Study(Settings):
         """How many times it runs the scene. Raises `SettingError` if it cannot be made of this scene."""
         raise NotImplementedError
 
-    def points(self, scene: Scene) -> int:
-        """How many points each of those runs moves."""
-        return sum(contender.points(scene.problem.dim) for contender in scene.contenders)
+    def heaviest(self, scene: Scene) -> Scene:
+        """The dearest of those runs."""
+        return scene
 
     def conduct(self, scene: Scene) -> Iterator[Progress]:
         raise NotImplementedError
 
     def vet(self, scene: Scene) -> None:
-        work = self.runs(scene) * self.points(scene) * scene.staging.steps * (scene.problem.work + OVERHEAD)
+        runs, scene = self.runs(scene), self.heaviest(scene)
+        passes = sum(contender.passes - 1 for contender in scene.contenders)
+        work = runs * (scene.load + passes * scene.staging.steps) * (scene.problem.work + OVERHEAD)
         if work > MAX_WORK:
             raise SettingError(
                 f"This study is {work / MAX_WORK:,.1f} times the limit on work. Use fewer runs, steps or points."

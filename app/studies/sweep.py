@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -53,11 +53,9 @@ class Axis:
             raise unknown("setting to sweep", name, known, setting)
         owner, kind = known[name]
         own_name = name.removeprefix("surface.").split("+")[0]
-        if ends and ends.count(":") != 1:
+        if ends and (ends.count(":") != 1 or "auto" in ends):
             raise SettingError(f"A range is low:high, such as 0.001:0.1, not {quoted(ends)}.", setting)
-        low, high = (
-            sorted(owner.parse(own_name, end) or 0 for end in ends.split(":")) if ends else usual_range(name, kind)
-        )
+        low, high = sorted(owner.parse(own_name, end) for end in ends.split(":")) if ends else usual_range(name, kind)
         whole = isinstance(kind, param.Integer)
         log = low > 0 and (isinstance(kind, LogNumber) or (whole and high >= 8 * low))
         values = [
@@ -157,6 +155,10 @@ class Sweep(Study):
     def runs(self, scene: Scene) -> int:
         return self.seeds * math.prod(len(axis.values) for axis in self.axes(scene))
 
+    def heaviest(self, scene: Scene) -> Scene:
+        own = scene if len(self._swept(scene)) > 1 else scene.alone(self.contender - 1)
+        return varied(own, 0, {axis.name: axis.values[-1] for axis in self.axes(scene)})
+
     def conduct(self, scene: Scene) -> Iterator[Progress]:
         axes, seeds, labels = self.axes(scene), seeds_from(scene, self.seeds), scene.labels
         cells: list[Any] = list(product(self._swept(scene), *(axis.values for axis in axes)))
@@ -165,13 +167,7 @@ class Sweep(Study):
         for done, (index, *values) in enumerate(cells):
             changes = {axis.name: value for axis, value in zip(axes, values, strict=True)}
             try:
-                cell = varied(
-                    replace(
-                        scene, contenders=(scene.contenders[index],), traced=None, staging=scene.staging.but(solo=0)
-                    ),
-                    0,
-                    changes,
-                )
+                cell = varied(scene.alone(index), 0, changes)
                 (method,) = cell.contenders
                 columns = joined(
                     map(outcomes, batches(method, cell.problem, cell.staging, seeds, scene_starts(cell, len(seeds))))

@@ -82,6 +82,10 @@ class PSO(PopulationMethod):
         p = np.where(better[..., None].repeat(x.shape[2], axis=2), x, p)
         return Swarm(x, values, v, own_pull, swarm_pull, p, np.minimum(values, p_values))
 
+    @property
+    def passes(self) -> int:
+        return self.size if self.update == "asynchronous" else 1
+
     def idle(self) -> set[str]:
         return {"social"} if self.bug == "reused-random" else set()
 

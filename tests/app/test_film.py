@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from optiscope.app.film.backdrop import backdrop, home_view
 from optiscope.app.film.film import shoot
 from optiscope.app.look import Look
+from optiscope.app.page import turns
 from optiscope.app.scene import Scene, Staging
 from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.stage.reel import Reel
@@ -108,3 +110,32 @@ def test_scene_limits():
         Scene(well, (crowd,), Staging(steps=5000))
     with pytest.raises(ValueError, match="1 to 6 contenders"):
         Scene(well, (method("gd"),) * 7)
+
+
+def test_namesakes_are_told_apart_by_what_differs():
+    trio = method("ga2", mutation_rate=0.1), method("ga2", mutation_sigma=2), method("ga2")
+    assert Scene(surface("beale"), trio).labels == [
+        "GA2 (mutation rate 0.1)",
+        "GA2 (mutation sigma 2)",
+        "GA2 (mutation rate 0.05, mutation sigma 1)",
+    ]
+
+
+def test_no_scene_has_a_step_too_long_to_wait_for_and_the_longest_formula_can_be_sent_to_a_worker():
+    longest = surface("xy" * 150)
+    assert pickle.loads(pickle.dumps(longest)).value([1, 1]) == 1
+    with pytest.raises(ValueError, match="too many for this problem"):
+        Scene(longest, (method("pso", size=4096, update="asynchronous"),))
+
+
+def test_large_scenes_share_one_budget():
+    large, visitors = (
+        Scene(surface("beale"), (method("pso", size=4096),), Staging(steps=600)),
+        [Look() for _ in range(5)],
+    )
+    for visitor in visitors[:4]:
+        turns.admit(visitor, large)
+    with pytest.raises(ValueError, match="as many large scenes"):
+        turns.admit(visitors[4], large)
+    turns.admit(visitors[0], large.staged(steps=10))
+    turns.admit(visitors[4], large)

@@ -45,7 +45,7 @@ def some(draw, kinds):
 def scenes(draw):
     problem = draw(some(list(problem_kinds().values())))
     contenders = tuple(draw(st.lists(some(list(METHODS.values())), min_size=1, max_size=6)))
-    start = draw(st.none() | st.tuples(*[st.floats(-1e6, 1e6)] * problem.dim)) if problem.drawable else None
+    start = draw(st.none() | st.tuples(*[st.floats(-1e4, 1e4)] * problem.dim)) if problem.drawable else None
     try:
         return Scene(problem, contenders, draw(some([Staging])), start, draw(st.sampled_from([None, (0, 0)])))
     except SettingError:

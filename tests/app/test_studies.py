@@ -55,6 +55,7 @@ def test_the_bands_are_the_quartiles_of_the_runs_played_alone():
     np.testing.assert_allclose(swarm.spread_at[40], [each.spreads[-1] for each in runs])
     assert set(result.ensembles[1].outcomes["reached"]) == {run(method("bfgs"), WELL, start=(1, 1.5)).reached}
     assert "made no difference to BFGS" in result.remarks()[0]
+    assert result.summaries()[0].Solved.tolist() == ["7/7 [59%, 100%]", "7/7"]
 
 
 def test_it_says_when_contenders_cannot_be_told_apart():
@@ -106,6 +107,7 @@ def test_a_sweep_of_the_dimension_takes_every_contender_and_explains_the_grid():
 @pytest.mark.parametrize(
     ("study", "name", "told"),
     [
+        (Sweep(across="size=3000:4096", up="inertia", count=16, seeds=200), "pso", "limit on work"),
         (Starts(), "pso", "no start to vary"),
         (Starts(), "counter", "two dimensions"),
         (Starts(contender=5), "race", "no contender 5"),
@@ -113,7 +115,6 @@ def test_a_sweep_of_the_dimension_takes_every_contender_and_explains_the_grid():
         (Sweep(across="speed"), "pso", "Unknown setting to sweep"),
         (Sweep(across="inertia=0:9"), "pso", "from -2 to 2"),
         (Sweep(across="inertia", up="inertia"), "pso", "must differ"),
-        (Sweep(across="inertia", up="social", count=64, seeds=200), "pso-bug", "limit on work"),
     ],
 )
 def test_studies_that_cannot_be_made_are_refused(study, name, told):

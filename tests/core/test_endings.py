@@ -84,6 +84,13 @@ def test_the_naive_rule_declares_success_on_a_plateau_and_is_called_out():
         ("gd", "double-well", (0.4, 1.8), "converged", "is a local minimum"),
         ("bfgs", "rosenbrock", None, "converged", "is the global minimum"),
         ("nelder-mead", "himmelblau", None, "converged", "is a global minimum"),
+        ("coordinate", "5|x-2y|+|x+y|", None, "stalled", "still slopes"),
+        ("bfgs", "x^4-0.01x^2+y^2", (0, 1), "stalled", "is a saddle"),
+        ("gd", "x^2-y^6+1", (0, 0), "stalled", "is a saddle"),
+        ("nelder-mead", "-1/(x^2+y^2)", None, "stalled", "next to a pole"),
+        ("nelder-mead", "x^4-4x^2+x+y^2+1e8", (2, 0), "converged", "a local minimum"),
+        ("nelder-mead", "1e-8(x^4-4x^2+x+y^2)", (2, 0), "converged", "a local minimum"),
+        ("newton", "(x-200000)^2+y^2", None, "converged", "minimum"),
         ("gd", "staircase", None, "stalled", "flat ground"),
         ("gd", "scaled-bowl", None, "stalled", "no minimum"),
         ("bfgs", "saddle", None, "diverged", "may be no minimum"),
@@ -100,6 +107,9 @@ def test_the_sentence_says_where_a_run_ended(name, problem, start, status, told)
 @pytest.mark.parametrize(
     ("make", "told"),
     [
+        (lambda: run("pso", BOWL), "not str and Formula"),
+        (lambda: run(method("gd"), BOWL, start=(2e5, 0)), "within 10,000 plot widths"),
+        (lambda: run(method("bfgs"), surface("sphere", dim=100), steps=10_000), "the limit is"),
         (lambda: method("psoo"), "Did you mean pso"),
         (lambda: method("pso", inertya=1), "Did you mean inertia"),
         (lambda: method("pso", size=4097), "from 4 to 4,096"),

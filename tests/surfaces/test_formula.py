@@ -32,6 +32,8 @@ X, Y = 0.7, -1.3
         ("max(x, y)", X),
         ("min(x, y, -5)", -5),
         ("5", 5),
+        ("eˣ + xʸ", np.exp(X) + X**Y),
+        ("1½x + x^½", 1.5 * X + X**0.5),
         ("x^2y", X**2 * Y),
         ("sin²(x) + x⁻¹", np.sin(X) ** 2 + 1 / X),
         ("x - (y - 1) / (2 / x)", X - (Y - 1) / (2 / X)),
@@ -86,12 +88,22 @@ def test_derivatives_are_those_of_the_whole_formula():
 
 @pytest.mark.parametrize(
     ("typed", "minima"),
-    [("(1-x)^2 + 100(y-x^2)^2", [(1, 1)]), ("|x-1| + |y|", [(1, 0)]), ("(x^2-1)^2 + x/10", [(-1.0123,), (0.9873,)])]
+    [
+        ("(1-x)^2 + 100(y-x^2)^2", [(1, 1)]),
+        ("|x-1| + |y|", [(1, 0)]),
+        ("5|x-2y| + |x+y|", [(0, 0)]),
+        ("x^6 + 1", [(0,)]),
+        ("(x^2-1)^2 + x/10", [(-1.0123,), (0.9873,)]),
+    ]
     + [(typed, []) for typed in ("x^2 - y^2", "x + y", "5", "ln((x-0.01)^2 + y^2)", "1/(x - 0.01)", "x^3")],
 )
 def test_minima_are_found_and_none_is_invented(typed, minima):
     problem = surface(typed)
     np.testing.assert_allclose(problem.minima, np.reshape(minima, (-1, problem.dim)), atol=1e-4)
+
+
+def test_a_curved_kink_has_one_minimum_found_to_the_probe_circles_radius():
+    np.testing.assert_allclose(surface("100|y-x^2| + (1-x)^2").minima, [(1, 1)], atol=1e-3)
 
 
 def test_a_formula_in_x_alone_is_a_curve_unless_given_a_map():

@@ -34,6 +34,7 @@ def numbered(text, name, first=1):
         "long ids and no header": "".join(f"{1000025 + 977 * n},{line}\n" for n, line in enumerate(BODY.splitlines())),
         "Windows": ("\ufeff" + PLAIN.replace("\n", "\r\n")).encode(),
         "UTF-16": PLAIN.encode("utf-16"),
+        "Windows-1252 with prices": PLAIN.replace("\n", "\n£")[:-1].encode("cp1252"),
         "trailing commas": PLAIN.replace("\n", ",\n"),
         "mixed case": PLAIN.replace("tea\n", "Tea. \n", 2),
         "mixed Unicode forms": PLAIN.replace("é", "e\u0301", 1).replace("0.25", "０.25"),
@@ -66,6 +67,12 @@ def test_text_inputs_are_encoded_and_any_column_can_be_the_target(tmp_path):
     assert network(str(path), hidden=3).layers == (3, 3, 3)
 
 
+def test_words_that_only_look_missing_and_names_that_only_look_like_data():
+    rows = "".join(f"{n % 5},{n % 7},{('EU', 'NA', '-')[n % 3]}\n" for n in range(30))
+    data = read("2019,2020,region\n" + rows)
+    assert (data.classes, len(data.labels)) == (("-", "EU", "NA"), 30)
+
+
 THOUSANDS = "weight\tkind\n" + "".join(f"{'1,250' if n % 3 else 900 + n}\t{n % 2}\n" for n in range(12))
 
 
@@ -79,13 +86,15 @@ def test_an_ambiguous_number_is_settled_by_an_option():
         (THOUSANDS, {}, "On line 3, “1,250” may have a decimal mark or a thousands mark"),
         (PLAIN, {"target": "size"}, "12 different values in 12 rows"),
         (PLAIN, {"target": "drnk"}, "Did you mean drink"),
+        (PLAIN + '1,"2,tea\n' + BODY, {}, "quote is left open on line 14"),
+        ("1" + " " * 1_000_000 + "x\n", {}, "No table"),
         (PLAIN[:60], {}, "8 are needed"),
         ("just\none\ncolumn\n", {}, "No table"),
         (b"PK\x03\x04" + np.random.default_rng(0).bytes(900), {}, "Save a spreadsheet as CSV"),
         (PLAIN * 20_000, {}, "limit of 2 MB"),
         ("a,b\n" + "1,2\n" * 30_000, {}, "the limits are 20,000"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_refusals_name_their_cause(content, layout, told):
     with pytest.raises(ValueError, match=told):
