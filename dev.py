@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TASKS = {  # the extras to install, and the modules to run; the last gets the options
     "serve": ("", ["optiscope.app.cli serve"]),
-    "check": ("[test]", ["ruff check", "ruff format --check", "mypy", "pytest -n 2"]),
+    "check": ("[test]", ["ruff check", "ruff format --check", "mypy", "pytest -n 2 --dist worksteal"]),
     "bench": ("[bench]", ["benchmarks"]),
     "pictures": ("[bench]", ["docs.pictures"]),
 }

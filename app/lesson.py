@@ -94,7 +94,7 @@ def _lesson(path: Path, modified: int) -> Lesson:
 def _setup(block: Token) -> Setup:
     """A block holds `name = value` lines, or a link copied from the app."""
     first_line = block.map[0] + 1 if block.map else 1
-    written: dict[str, str] = {}
+    written = {"preview": "off"}  # or the curves would give the answer away
     lines: dict[str, int] = {}
     for line, content in enumerate(block.content.splitlines(), first_line + 1):
         name, equals, value = (part.strip() for part in content.partition("="))

@@ -65,7 +65,7 @@ class Look(Settings):
 
     @property
     def scale(self) -> float:
-        return 1.3 if self.present else 1
+        return 1.25 if self.present else 1
 
     @property
     def css(self) -> str:

@@ -38,6 +38,7 @@ class Cue(Settings):
     speed = number(2, "Speed", "Steps per second.", (0.25, 1000))
     follow = switch(False, "Follow", "Zoom with the population.")
     slow = switch(False, "Slow", "Play each generation as select, cross, mutate.")
+    preview = switch(True, "Preview", "Draw the rest of each curve faintly. Lessons turn this off.")
     loop = switch(False, "Loop", "Start again at the end.")
 
 

@@ -121,7 +121,7 @@ def _undefined(batch: Batch, start: Array) -> str:
     if batch.rule[0] != Rule.UNDEFINED:
         return "f is undefined at every point that was tried."
     if batch.index == 0:
-        return f"f is undefined at the start, {point_words(start[:4])}. Move the start."
+        return f"f is undefined at the start, {point_words(start[:4])}. Move the start to where it is defined."
     return f"Stopped at step {batch.steps[0]}: the next step landed where f is undefined."
 
 
@@ -152,7 +152,7 @@ def _place(batch: Batch, endings: Endings) -> str:
     truthful = batch.best_x is batch.ledger.best_x
     last = isinstance(batch.method, LocalMethod) and batch.rule[0] != Rule.GOAL
     subject = f"The {'last' if last else 'best' if truthful else 'reported'} point"
-    subject += f", {point_words(x[0])}," if problem.drawable else ""
+    subject += f", {point_words((x[0] / problem.widths).round(7) * problem.widths)}," if problem.drawable else ""
     if endings.inside[0]:
         name = minimum_words(problem, endings.is_global[0])
         if batch.reached[0] == NEVER:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from optiscope.surfaces.expression import VARIABLES, Node, parse
+from optiscope.surfaces.minima import lattice
 from optiscope.surfaces.operations import OPERATIONS, derivative
 from optiscope.surfaces.problem import Array, Problem
 from optiscope.surfaces.settings import SettingError, number, switch, text
@@ -75,8 +76,10 @@ class Formula(Problem):
     def work(self) -> int:
         return 10 * len(self.formula)
 
-    @property
+    @cached_property
     def account(self) -> str:
+        if not np.isfinite(self.value(lattice(self.bounds, 129))).any():
+            return f"Understood as {self.heading}. It is undefined wherever we looked in this range."
         found = f"Minima found in the plot by a numerical search: {len(self.minima) or 'none'}."
         return f"Understood as {self.heading}. {found}"
 

@@ -56,7 +56,10 @@ class PaneArtist:
             yscale="log" if pane.y_log else "linear",
         )
         self.box = self._map(problem, view) if pane.kind == "map" else pane.box
-        for axis, log, ends in ((axes.xaxis, pane.x_log, self.box[:2]), (axes.yaxis, pane.y_log, self.box[2:])):
+        for axis, log, ends in (
+            (axes.xaxis, pane.x_log, self.box[:2]),
+            (axes.yaxis, pane.y_log, (*self.box[2:], pane.zero)),
+        ):
             if log:
                 axis.set_ticks(list(log_ticks(*ends)), list(log_ticks(*ends).values()))
             else:

@@ -68,6 +68,8 @@ def backdrop(problem: Problem, view: Box) -> Backdrop:
         marks = np.linspace(0, 1, 33)
         heights, firsts = np.unique(sample[(marks**2 * (len(sample) - 1)).astype(int)], return_index=True)
         shade = np.interp(values, heights, marks[firsts] / (marks[firsts[-1]] or 1))
+        # Rank alone would make a plateau look as steep as a bowl, so true height counts too.
+        shade = (shade + np.interp(values, heights[[0, -1]], [0, 1])) / 2 * (len(heights) > 1)
         shades = np.where(defined, shade * (SHADES - 1), shades)
         if np.nanmin(values) == np.nanmax(values):
             notes.append("The surface is flat here.")
@@ -79,6 +81,7 @@ def backdrop(problem: Problem, view: Box) -> Backdrop:
 
 def _contours(x: Array, y: Array, values: Array, sample: Array) -> Array:
     levels = sample[(LEVEL_QUANTILES * len(sample)).astype(int)]
+    levels = levels[levels < sample[-1] - 0.004 * (sample[-1] - sample[0])]  # none on a plain that is all but level
     # Halfway to the next value up, so that a terrace's contour runs along its edge.
     levels = np.unique(levels + sample[np.searchsorted(sample, levels, side="right").clip(max=len(sample) - 1)]) / 2
     tracer = contourpy.contour_generator(x, y, np.ma.masked_invalid(values), line_type="ChunkCombinedNan")

@@ -11,6 +11,7 @@ from optiscope.app.words import figure
 from optiscope.surfaces.problem import Array
 
 MOST_DECADES = 18  # a log axis shows no more, since below that lies only rounding
+ZERO_HEIGHT = 0.05  # where 0 is drawn on a log axis, as a share of its length
 BINS = 24
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -39,8 +40,24 @@ def extent(values: Array, log: bool) -> tuple[float, float]:
     return low - margin, high + margin
 
 
-def log_ticks(low: float, high: float) -> dict[float, str]:
+def with_zero(values: Array, log: bool) -> tuple[float, float, float | None]:
+    """Like `extent`, with a height set apart at the bottom for any zeros, which a log axis has no place for."""
+    low, high = extent(values, log)
+    if not (log and (values <= 0).any()):
+        return low, high, None
+    bottom = low * (low / high) ** 0.2
+    return bottom, high, bottom * (high / bottom) ** ZERO_HEIGHT
+
+
+def lifted(values: Array, floor: float) -> Array:
+    """Values where they are drawn on a log axis: none vanishes below it."""
+    return np.where(np.isfinite(values), np.maximum(values, floor), np.nan)
+
+
+def log_ticks(low: float, high: float, zero: float | None = None) -> dict[float, str]:
     """A few labelled ticks for a log axis."""
+    if zero:
+        return {zero: "0"} | log_ticks(zero * (high / low) ** 0.12, high)
     first, last = math.ceil(math.log10(low)), math.floor(math.log10(high))
     if last - first < 1:
         ticks = (digit * 10.0**power for power in (first - 1, first) for digit in (1, 2, 5))
@@ -55,14 +72,10 @@ def log_ticks(low: float, high: float) -> dict[float, str]:
 def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y_log: bool) -> Pane:
     """Each series faintly in full, and boldly up to the playhead."""
     every = np.concatenate([one.y for one in series])
-    bottom, top = extent(every, y_log)
-    floor = -np.inf
-    if y_log:
-        floor = bottom * (top / bottom) ** 0.03
-        title += "; floor = 0" if (every <= 0).any() else ""
+    bottom, top, zero = with_zero(every, y_log)
     marks = []
     for one in series:
-        points = np.stack([one.x, np.where(np.isfinite(one.y), np.maximum(one.y, floor), np.nan)], axis=-1)[:, None]
+        points = np.stack([one.x, lifted(one.y, (zero or bottom) if y_log else -np.inf)], axis=-1)[:, None]
         colour, owner = f"c{one.owner}", one.owner
         marks += [
             Mark(
@@ -72,6 +85,7 @@ def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y
                 colour,
                 size=1.5,
                 alpha=0.3,
+                ahead=True,
                 dashed=one.dashed,
                 owner=owner,
             ),
@@ -84,7 +98,7 @@ def curves(title: str, series: Sequence[Series], x_label: str, *, x_log: bool, y
         if x_log
         else (-0.02 * longest, 1.03 * longest)
     )
-    return Pane(title, marks, (left, right, bottom, top), x_label=x_label, x_log=x_log, y_log=y_log)
+    return Pane(title, marks, (left, right, bottom, top), x_label=x_label, x_log=x_log, y_log=y_log, zero=zero)
 
 
 def histogram(errors: Array, owner: int, x_label: str, log: bool) -> Pane:

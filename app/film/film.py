@@ -70,7 +70,7 @@ def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:
     return Film(
         scene,
         main,
-        side[: 3 if len(runs) == 1 else 2],
+        side[: 3 if len(runs) <= 2 else 2],
         [scripts[index] for index in range(len(runs))],
         max((sketch.run.steps for sketch in sketches), default=0),
         shots,
@@ -112,7 +112,10 @@ def _maps(scene: Scene, sketches: list[Sketch], labels: list[str]) -> list[Pane]
         pane = Pane(problem.heading, goals + marks, view, "map", "x", "y" if problem.dim == 2 else "f")
         if len(group) == 1:
             pane.title = labels[group[0].owner] + ("" if apart else f" · {problem.heading}")
-            pane.rule = _rule(group[0].run.method.rule, [rival.rule for rival in scene.contenders])
+            if len(sketches) > 3:  # two rows of maps have no room for more words
+                pane.x_label = pane.y_label = ""
+            else:
+                pane.rule = _rule(group[0].run.method.rule, [rival.rule for rival in scene.contenders])
         panes.append(pane)
     return panes
 

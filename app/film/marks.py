@@ -83,6 +83,7 @@ class Mark:
     phases: tuple[Phase, ...] = ()  # shown only in these; if none, always, changing in the last beat
     pinned: bool = False  # when off the map, is shown at its edge and counted
     detail: bool = False  # starts hidden when several contenders share a map
+    ahead: bool = False  # gives away steps that have not been played yet
     action: Literal["", "trace", "start"] = ""  # what clicking it does
     owner: int = -1  # the contender it belongs to
 
@@ -99,6 +100,7 @@ class Pane:
     y_label: str = ""
     x_log: bool = False
     y_log: bool = False
+    zero: float | None = None  # the height at which 0 is drawn on a log axis
     rule: list[tuple[str, bool]] = field(default_factory=list)  # an update rule's tokens, and which to highlight
 
 

@@ -63,14 +63,11 @@ def figures(run: Run) -> list[str]:
     """The best value, the cost and the spread, at every step."""
     name, costs = "best f" if run.problem.mappable else "error", cost_words(run)
     bests = {best: f"{name} {figure(best, 4)}" for best in set(run.best_f_history.tolist())}
-    lines = [
-        f"{bests[best]} · {counted(spent, *costs)}"
-        for best, spent in zip(run.best_f_history.tolist(), run.evaluation_history.tolist(), strict=True)
-    ]
     if isinstance(problem := run.problem, Classifier):
         shares = np.array([of_best(run, partial(problem.accuracy, examples=part)) for part in problem.splits.values()])
         return ["right: {:.0%} train · {:.0%} validation · {:.0%} test".format(*row) for row in shares.T.tolist()]
-    if not run.method.gathers:
-        return lines
-    about = "≈" if run.values.shape[1] > EXACT_UP_TO else ""
-    return [f"{line} · spread {about}{figure(wide, 2)}" for line, wide in zip(lines, run.spreads.tolist(), strict=True)]
+    about, spreads = "≈" if run.values.shape[1] > EXACT_UP_TO else "", [""] * (run.steps + 1)
+    if run.method.gathers:
+        spreads = [f" · spread {about}{figure(wide, 2)}" for wide in run.spreads.tolist()]
+    columns = zip(run.best_f_history.tolist(), spreads, run.evaluation_history.tolist(), strict=True)
+    return [f"{bests[best]}{wide} · {counted(spent, *costs)}" for best, wide, spent in columns]

@@ -4,11 +4,12 @@ const $ = (selector) => document.querySelector(selector);
 const $$ = (selector) => [...document.querySelectorAll(selector)];
 let player, film;
 let lesson = new URLSearchParams(location.search).get("lesson") ?? "";
+const linkedScene = new URLSearchParams(location.search).has("v"); // which a lesson's own must not replace
 
 function begin(doc) {
   requestAnimationFrame(() => setTimeout(() => {
     player.ask({ kind: "shown" });
-    if (lesson) player.ask({ kind: "lesson", name: lesson });
+    if (lesson) player.ask({ kind: "lesson", name: lesson, keep: linkedScene });
   }));
   // BokehJS takes models that the server adds for its own: it would keep them for ever, and send them back whole.
   doc.on_change(() => queueMicrotask(() => doc._new_models.clear()));
@@ -56,6 +57,7 @@ const actions = {
   lessons: () => player.ask({ kind: "lesson", name: "" }),
   "close-lesson"() {
     lesson = "";
+    $("#tries").replaceChildren();
     showTab("sidebar", false);
     rememberSoon();
   },
@@ -90,6 +92,9 @@ const posts = {
   lesson({ html, name }) {
     lesson = name;
     $("#lesson").innerHTML = html; // made by lesson.py, which lets no markup through
+    // The things to try stay in sight while they are tried.
+    $("#tries").replaceChildren(...$$("#lesson > ul").slice(-1).map((list) => list.cloneNode(true)));
+    if (name) showStudies(false);
     showTab("lesson");
     $("#lesson").focus();
     $("aside").scrollTop = 0;

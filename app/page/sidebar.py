@@ -62,7 +62,7 @@ class Sidebar:
         self.fields[
             "by_evaluations"
         ].input.label = f"x axis counts {'evaluations' if problem.mappable else 'forward passes'}"
-        self.account.param.update(object=escape(problem.account), visible=bool(problem.account))
+        self.account.object = escape(problem.account)
         views = [self.surface.view, self.surface_form.view, self.account, self.surface_form.fold]
         if self._uploading:
             views[1 : 1 if isinstance(problem, OwnTable) else None] = [self.upload.view]

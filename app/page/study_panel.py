@@ -118,6 +118,7 @@ class StudyPanel:
             [self.kind, *views, *(field.view for field in self.fields[kind]), self.run, self.cancel, self.download],
         )
         if self._studied not in (None, scene) and not self._task:
+            self.sheet.styles = {"opacity": "0.3"}
             self._say("These results are for the scene as it was. Press Run to study it as it is now.")
 
     def open(self) -> None:
@@ -182,10 +183,12 @@ class StudyPanel:
             self._say(f"Running: {share:.0%}", share)
             if result:
                 self.result, self.sheet.object, self.download.visible = result, sheet, True
+                self.sheet.styles = {}
 
     def _finish(self, told: str, complaint: str) -> None:
         self._task = None
         self._busy(False, "" if complaint else told)
+        self.show()  # the scene may have changed meanwhile
         self.status.complain(complaint)
 
     def _lay_out(self, result: Any, look: Look) -> Any:

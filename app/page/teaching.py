@@ -19,7 +19,7 @@ def _setup_button(name: str, index: int, setup: Setup) -> str:
 
 
 def open_lesson(visit: Visit, request: dict[str, Any]) -> None:
-    """Show the named lesson, or else the list of them."""
+    """Show the named lesson with its first scene, or else the list of them."""
     found, faults = lessons(hosting.lessons)
     if lesson := found.get(request["name"]):
         html = _button("back", "‹ All lessons", "lesson", name="") + lesson.html(partial(_setup_button, lesson.name))
@@ -29,6 +29,8 @@ def open_lesson(visit: Visit, request: dict[str, Any]) -> None:
         faults = ["The lesson in this link is not on this server."] * bool(request["name"]) + faults
         html = "<h2>Lessons</h2>" + "".join(f'<p class="fault">{escape(fault)}</p>' for fault in faults)
         html += "".join(_button("entry", each.title, "lesson", name=name) for name, each in found.items())
+    if lesson and lesson.setups and not request.get("keep"):
+        visit.show(lesson.setups[0].reading.scene, lesson.setups[0].reading.cue)
     visit.post("lesson", html=html, name=lesson.name if lesson else "")
 
 

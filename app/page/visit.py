@@ -122,7 +122,7 @@ class Visit:
             while self._stale:
                 self._stale = False
                 if (problem := self.scene.problem) is not self._surveyed:
-                    await asyncio.to_thread(lambda: (problem.floor, problem.safe_rate))
+                    await asyncio.to_thread(lambda: (problem.floor, problem.safe_rate, problem.account))
                     self._surveyed = problem
                     await self.on_page(self._tell_watchers)
                     self._stale = True

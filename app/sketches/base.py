@@ -134,12 +134,12 @@ class Sketch:
         ]
 
     def huddle(self) -> Mark:
-        """A count of the points that the star hides, once they are many."""
+        """A count of the points close enough for the star to hide them, once they are many."""
         problem, best = self.run.problem, np.array(self.run.best_x_history)[:, None]
         counts = (length((self.run.positions - best) / problem.units) < problem.goal_radius).sum(axis=1)
         distinct, which = np.unique(counts, return_inverse=True)
         tags = Track.frames(self.place(best), which, counts[:, None] > self.run.values.shape[1] / 4)
-        words = tuple(f"{count} here" for count in distinct)
+        words = tuple(f"{count} within {figure(problem.goal_radius, 2)}" for count in distinct)
         return Mark("text", tags, "best so far", size=14, values="word", words=words, lift=-24)
 
     def arrows(

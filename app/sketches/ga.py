@@ -56,9 +56,9 @@ class GASketch(Sketch):
         )
         style: dict[str, Any] = {"phases": tuple(Phase), "detail": True}
         return [
-            Mark("dots", everyone, "previous generation", self.colour, size=6 * self.thinning, alpha=0.4, **style),
+            Mark("dots", everyone, "previous generation", self.colour, size=5 * self.thinning, alpha=0.4, **style),
             Mark(
-                "dots", culled, "culled", "soft", marker="x", size=10 * self.thinning, alpha=0.6, hollow=True, **style
+                "dots", culled, "culled", "soft", marker="x", size=13 * self.thinning, alpha=0.7, hollow=True, **style
             ),
             Mark("dots", parents, "parent", "ink", size=19 * self.thinning, hollow=True, **style),
         ]
@@ -118,9 +118,7 @@ class GASketch(Sketch):
 
     def story(self) -> Iterable[str]:
         bred = f"{self.method.parent_count} parents bred {self.method.size} children"
-        for mutants, distinct, news in rows(
-            self.mutants.sum(axis=1), (self.stacks[1] > 0).sum(axis=1), self.progress()
-        ):
+        for mutants, distinct, news in rows(self.mutants.sum(axis=1), self._distinct, self.progress()):
             yield f"{bred}, with {counted(mutants, 'mutant')}, on {counted(distinct, 'distinct point')}; {news}."
 
     def beats(self) -> list[Sequence[str]]:
@@ -128,19 +126,32 @@ class GASketch(Sketch):
         chosen = f"the {parents} lowest creatures become parents"
         if method.selection == "roulette":
             chosen = f"{parents} parents are drawn by lot, the lower the likelier"
-        crossed = f"every parent's x is joined to every parent's y, on a lattice of {parents} × {parents}"
-        if method.crossover == "neighbours":
-            crossed = "each parent's x is joined to the y of the parents before and after it"
-        if self.run.problem.dim == 1:
-            crossed = "with only one gene, each child is a copy of a parent"
         return [
             (
                 f"Generation {step}, select: {chosen}; the other {method.size - parents} are culled.",
-                f"Generation {step}, cross: {crossed}.",
-                f"Generation {step}, mutate: {counted(mutants, 'child', 'children')} nudged, with σ = {figure(sigma)}.",
+                f"Generation {step}, cross: {crossing}.",
+                f"Generation {step}, mutate: {counted(mutants, 'child', 'children')} nudged, with σ = {figure(sigma)}. "
+                f"The population stands on {counted(distinct, 'distinct point')}.",
             )
-            for step, (mutants, sigma) in enumerate(rows(self.mutants.sum(axis=1), self.brood("sigma")), 1)
+            for step, (crossing, mutants, sigma, distinct) in enumerate(
+                rows(self._crossings(), self.mutants.sum(axis=1), self.brood("sigma"), self._distinct), 1
+            )
         ]
+
+    @property
+    def _distinct(self) -> Array:
+        return (self.stacks[1] > 0).sum(axis=1)
+
+    def _crossings(self) -> Array:
+        if self.run.problem.dim == 1:
+            return np.full(self.run.steps + 1, "with only one gene, each child is a copy of a parent")
+        if self.method.crossover == "neighbours":
+            return np.full(self.run.steps + 1, "each parent's x is joined to the y of the parents before and after it")
+        parents = np.take_along_axis(before(self.points), self.brood("parents")[..., None], axis=1)
+        sides = 1 + np.count_nonzero(np.diff(np.sort(parents, axis=1), axis=1), axis=1)
+        return np.array(
+            [f"every parent's x is joined to every parent's y, on a lattice of {x} × {y}" for x, y in sides.tolist()]
+        )
 
     def gauges(self) -> list[Gauge]:
         annealed = self.method.mutation_decay < 1 and self.method.mutation_rate > 0

@@ -34,7 +34,7 @@ class Deck {
     on("fit", "click", () => player.recue({ follow: false }));
   }
 
-  isHidden = (mark) => this.off.has(mark.label) || this.off.has(mark.owner);
+  isHidden = (mark) => this.off.has(mark.label) || this.off.has(mark.owner) || (mark.ahead && !this.player.cue.preview);
 
   load({ scripts, legend, steps, shots }) {
     this.part("#scrubber").max = steps;
@@ -44,7 +44,8 @@ class Deck {
     // Keep room for the endings, which are long, so that the map does not change size in mid-run.
     const letters = this.part(".captions").clientWidth / (0.56 * parseFloat(getComputedStyle(this.transport).fontSize));
     const wrapped = scripts.filter(({ label, ending }) => label.length + ending.length > letters).length;
-    this.lines = Math.max(cast === this.cast ? this.lines : 0, scripts.length + Math.min(2, Math.max(1, wrapped)));
+    this.lines = Math.max(cast === this.cast ? this.lines : 0, scripts.length + (scripts.length > 4 ? 0 : Math.min(3, Math.max(1, wrapped))));
+    this.part(".captions").classList.toggle("crowded", scripts.length > 4);
     this.part(".captions").style.setProperty("--lines", this.lines);
     if (cast === this.cast) return;
     if (this.captions?.length !== scripts.length) this.choices.clear();

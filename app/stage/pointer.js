@@ -73,8 +73,8 @@ function showTip(pane, scripts) {
   const hit = hover && (nearest(pane, hover, (mark) => mark.values === "f" && mark.at.values) ?? ground(pane, hover));
   if (!hit) return setText(tip, "");
   const name = hit.mark && [scripts[hit.mark.owner]?.label, hit.mark.label.replace(/ \(.*/, "")].filter(Boolean).join(": ");
-  const [across, up] = spec.axes;
-  const facts = spec.kind === "map" ? [[across, hit.x], [up, hit.y], ...(up === "f" ? [] : [["f", hit.value]])] : [[across, hit.x], ["value", hit.value]];
+  const onMap = pane.backdrop?.values ? [["x", hit.x], ["y", hit.y], ["f", hit.value]] : [["x", hit.x], ["f", hit.y]];
+  const facts = spec.kind === "map" ? onMap : [[spec.across, hit.x], ["value", hit.value]];
   setText(tip, [name, facts.map(([what, value]) => `${what} = ${shown(value)}`).join(",  ")].filter(Boolean).join("\n"));
   tip.style.left = `${Math.max(0, Math.min(hover.sx + 14, pane.view.el.clientWidth - tip.offsetWidth))}px`;
   tip.style.top = `${Math.max(0, hover.sy - 12 - tip.offsetHeight)}px`;

@@ -115,7 +115,18 @@ class Reel:
         marks = [
             {
                 name: getattr(mark, name)
-                for name in ("shape", "label", "values", "words", "glides", "phases", "pinned", "action", "owner")
+                for name in (
+                    "shape",
+                    "label",
+                    "values",
+                    "words",
+                    "glides",
+                    "phases",
+                    "pinned",
+                    "action",
+                    "ahead",
+                    "owner",
+                )
             }
             | {name: self._track(getattr(mark, name)) for name in ("at", "to", "origin")}
             | {"glyph": _glyph(mark, self.look), "still": len(mark.at.first) == 1 and mark.shape == "line"}
@@ -124,7 +135,7 @@ class Reel:
         return {
             "kind": pane.kind,
             "box": pane.box,
-            "axes": (pane.x_label, pane.y_label or pane.title),
+            "across": pane.x_label,
             "marks": marks,
             "scale": self.look.scale,
         }
@@ -140,7 +151,17 @@ def _glyph(mark: Mark, look: Look) -> tuple[str, dict[str, Any]]:
             "text_align": "center",
             "text_baseline": "middle",
         }
-        return "Text", font | {"text": {"field": "word"}, "text_color": colour, "y_offset": -mark.lift * look.scale}
+        backing = (
+            {"background_fill_color": look.palette["paper"], "background_fill_alpha": 0.8, "padding": 2}
+            if mark.lift
+            else {}
+        )
+        return "Text", font | {
+            "text": {"field": "word"},
+            "text_color": colour,
+            "y_offset": -mark.lift * look.scale,
+            **backing,
+        }
     if mark.shape == "area":
         return "Patch", {"fill_color": colour, "fill_alpha": mark.alpha, "line_color": None}
     if mark.shape != "dots":

@@ -95,9 +95,12 @@ class Stage:
         rule = f'<span class="rule">{rule_html(pane.rule)}</span>' if pane.rule else ""
         heading.text = f'<div class="{area}"><b>{escape(pane.title)}</b> {rule}</div>'
         if pane.kind != "board":
-            plot.below[0].axis_label = pane.x_label
+            plot.below[0].axis_label = pane.x_label or None
             plot.left[0].axis_label = pane.y_label or None
-        for axes, log, ends in ((plot.below, pane.x_log, pane.box[:2]), (plot.left, pane.y_log, pane.box[2:])):
+        for axes, log, ends in (
+            (plot.below, pane.x_log, pane.box[:2]),
+            (plot.left, pane.y_log, (*pane.box[2:], pane.zero)),
+        ):
             if log:
                 axes[0].major_label_overrides = ticks = log_ticks(*ends)
                 axes[0].ticker.ticks = list(ticks)
@@ -125,6 +128,7 @@ class Stage:
                 axis = models.LinearAxis(minor_tick_line_color=None, major_tick_in=0, major_tick_out=4)
                 # Bokeh's own log ticks crowd together on a small plot.
                 axis.ticker = models.FixedTicker() if log else models.BasicTicker(desired_num_ticks=4)
+                axis.formatter = models.BasicTickFormatter(power_limit_low=-7)
                 plot.add_layout(axis, side)
         if pane.kind == "map":
             wheel = models.WheelZoomTool(zoom_on_axis=False)

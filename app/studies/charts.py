@@ -9,7 +9,7 @@ import holoviews.plotting.bokeh
 import numpy as np
 from bokeh.models import FixedTicker
 
-from optiscope.app.film.charts import extent, log_ticks
+from optiscope.app.film.charts import ZERO_HEIGHT, extent, lifted, log_ticks, with_zero
 from optiscope.app.look import MARKERS, Look
 from optiscope.app.scene import Scene
 from optiscope.app.stage.stage import paint
@@ -36,7 +36,10 @@ class Chart:
 
 def axes(x: Array, y: Array, x_label: str, y_label: str, *, x_log: bool = False, y_log: bool = False) -> dict[str, Any]:
     """Options for axes that hold these values."""
-    limits = {"x": extent(np.asarray(x, dtype=float), x_log), "y": extent(np.asarray(y, dtype=float), y_log)}
+    limits: dict[str, Any] = {
+        "x": extent(np.asarray(x, dtype=float), x_log),
+        "y": with_zero(np.asarray(y, dtype=float), y_log),
+    }
 
     def tick(plot: Any, element: Any) -> None:
         for name, log in (("x", x_log), ("y", y_log)):
@@ -46,7 +49,7 @@ def axes(x: Array, y: Array, x_label: str, y_label: str, *, x_log: bool = False,
 
     return {
         "xlim": limits["x"],
-        "ylim": limits["y"],
+        "ylim": limits["y"][:2],
         "logx": x_log,
         "logy": y_log,
         "xlabel": x_label,
@@ -56,10 +59,10 @@ def axes(x: Array, y: Array, x_label: str, y_label: str, *, x_log: bool = False,
 
 
 def on_floor(values: Array, options: dict[str, Any]) -> Array:
-    """Zeros lifted to the bottom of a log axis, so that they do not vanish."""
+    """Values where they are drawn on these axes."""
     low, high = options["ylim"]
-    return np.where(
-        np.isfinite(values), np.maximum(values, low * (high / low) ** 0.02 if options["logy"] else -np.inf), np.nan
+    return lifted(
+        values, low * (high / low) ** (ZERO_HEIGHT if (values <= 0).any() else 0) if options["logy"] else -np.inf
     )
 
 

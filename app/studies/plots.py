@@ -33,6 +33,7 @@ def charts(result: Any, look: Look) -> list[Chart]:
 def _(result: SeedsResult, look: Look) -> list[Chart]:
     scene, problem, by_cost = result.scene, result.scene.problem, result.scene.staging.by_evaluations
     unit = "evaluations" if by_cost else "steps"
+    cost = "forward passes" if by_cost and not problem.mappable else unit
     lowest = min(each.outcomes["best_f"].min() for each in result.ensembles.values())
     log = problem.floor_holds(lowest)
     error, height = (problem.error, "best error") if log else (np.asarray, "best f")
@@ -44,13 +45,13 @@ def _(result: SeedsResult, look: Look) -> list[Chart]:
     found = [
         Chart(
             f"{height.capitalize()}: median and quartiles",
-            bands(errors, unit, height, look, x_log=by_cost, y_log=log),
+            bands(errors, cost, height, look, x_log=by_cost, y_log=log),
             key=key,
         )
     ]
     if spreads := {index: each.spread[unit] for index, each in result.ensembles.items() if each.spread}:
         found.append(
-            Chart("Spread: median and quartiles", bands(spreads, unit, "spread", look, x_log=by_cost, y_log=True))
+            Chart("Spread: median and quartiles", bands(spreads, cost, "spread", look, x_log=by_cost, y_log=True))
         )
 
     runs = pd.concat(
@@ -69,7 +70,7 @@ def _(result: SeedsResult, look: Look) -> list[Chart]:
     solved = np.isfinite(runs.cost)
     runs[unit] = runs.cost.where(solved, runs.spent)
     options = axes(
-        runs[unit], runs.error, f"{unit} to the goal, or in all", f"final {height}", x_log=by_cost, y_log=log
+        runs[unit], runs.error, f"{cost} to the goal, or in all", f"final {height}", x_log=by_cost, y_log=log
     )
     runs["y"], runs["goal"] = on_floor(runs.error.to_numpy(), options), np.where(solved, "met", "not met")
     shares, marks = [], []
@@ -93,7 +94,7 @@ def _(result: SeedsResult, look: Look) -> list[Chart]:
         *found,
         Chart(
             "Share solved",
-            hv.Overlay(shares).opts(**axes(runs[unit], np.array([0, 100]), unit, "% of seeds", x_log=by_cost)),
+            hv.Overlay(shares).opts(**axes(runs[unit], np.array([0, 100]), cost, "% of seeds", x_log=by_cost)),
         ),
         Chart("Every run (hollow: unsolved). Click one to play it", hv.Overlay(marks).opts(**options), play),
     ]

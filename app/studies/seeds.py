@@ -24,7 +24,7 @@ from optiscope.surfaces.settings import integer, quoted, text
 LEGEND = (
     "Brackets are 95% intervals. Steps and evaluations are to the goal, among the runs that solved it. Pairs are "
     "compared seed by seed (a sign test, with Holm's correction), and an unsolved run counts as the slowest; "
-    "a score such as 14:5 counts the seeds that each won."
+    "a score such as 14:5 counts the seeds won, the higher count first."
 )
 
 
@@ -39,6 +39,9 @@ class SeedsResult:
         """Each run's cost to the goal; ∞ if it never got there."""
         cost = self.ensembles[index].outcomes["evaluations_to_goal" if by_evaluations else "reached"]
         return np.where(cost == NEVER, np.inf, cost)
+
+    def _spread_title(self, step: int) -> str:
+        return "Final spread" if step == self.scene.staging.steps else f"Spread at step {step}"
 
     def _constant(self, index: int) -> bool:
         """Whether all its runs are one and the same, and so no sample at all."""
@@ -76,7 +79,7 @@ class SeedsResult:
             row |= {"Median steps": _median(steps[solved]), "Median evaluations": _median(evaluations[solved])}
             if self._constant(index):
                 row |= {name: cell.partition(" [")[0] for name, cell in row.items() if name != "Contender"}
-            rows.append(row | {f"Spread at step {step}": _median(wide, 2) for step, wide in each.spread_at.items()})
+            rows.append(row | {self._spread_title(step): _median(wide, 2) for step, wide in each.spread_at.items()})
         return pd.DataFrame(rows).fillna("–")
 
     def _comparisons(self) -> Any:
@@ -101,7 +104,7 @@ class SeedsResult:
         ):
             verdict = labels[pair[higher > lower]] if p < RISK else "cannot be told apart"
             row = rows.setdefault(pair, {"Pair": f"{labels[pair[0]]} against {labels[pair[1]]}"})
-            row[name] = f"{verdict} ({lower}:{higher})"
+            row[name] = f"{verdict} ({max(lower, higher)}:{min(lower, higher)})"
         return pd.DataFrame(rows.values()).fillna("–")
 
     def remarks(self) -> list[str]:

@@ -72,7 +72,7 @@ def test_3_frozen_sigma_finds_the_well_but_never_settles():
     assert is_global(sound)
     assert is_global(frozen)
     lesson.says(f"ends at {frozen.spreads[-1]:.2g}, against {sound.spreads[-1]:.2g}.")
-    assert [script.beats[-1][2].rpartition("= ")[2] for script in shown.film.scripts] == ["0.05.", "1.5."]
+    assert [each.trace("brood.sigma")[-1] for each in (sound, frozen)] == [0.05, 1.5]
     annealed, buggy = shown.seeds(0), shown.seeds(1)
     assert buggy.is_global.mean() > 0.9
     assert buggy.spread.min() > annealed.spread.max()

@@ -24,7 +24,8 @@ def test_every_lesson_opens_its_scenes(screen):
     screen.open("scene=ga")
     screen.press("Lessons")
     for place, lesson in enumerate(lessons()[0].values()):
-        screen.press(f"Next: {lesson.title} ›" if place else lesson.title)
+        with screen.redrawn():
+            screen.press(f"Next: {lesson.title} ›" if place else lesson.title)
         expect(screen.page.get_by_role("heading", name=lesson.title)).to_be_visible()
         screen.page.locator("#lesson summary").first.click()
         for index, setup in enumerate(lesson.setups):
@@ -240,9 +241,8 @@ def test_a_class_server_with_a_plugin_and_lessons(watched, tmp_path):
     with rig.serve(*options) as server, watched(server) as screen:
         screen.url += "/lab"
         screen.open("lesson=own", controls=False)
-        with screen.redrawn():
-            screen.press("Set up the scene")
-        assert "mine.py, line 32: ZeroDivisionError" in screen.captions
+        expect(screen.page.locator(".captions")).to_contain_text("mine.py, line 32: ZeroDivisionError")
+        screen.settle()
         assert len(screen.drawn("trail", glyph="Line")) == 10
         screen.press("Settings")
         with screen.redrawn():
