@@ -24,8 +24,8 @@ TASKS = {  # the extras to install, and the modules to run; the last gets the op
 }
 
 
-def call(*command: str | Path) -> None:
-    if code := subprocess.call(command, cwd=ROOT):
+def call(*command: str | Path, folder: Path = ROOT) -> None:
+    if code := subprocess.call(command, cwd=folder):
         sys.exit(code)
 
 
@@ -58,8 +58,9 @@ def main(task: str = "", *options: str) -> None:
     install(extras)
     if extras:
         get_chromium()
+    folder = Path.cwd() if task == "serve" else ROOT  # the paths in its options are the user's
     for module in modules:
-        call(PYTHON, "-m", *module.split(), *(options if module == modules[-1] else ()))
+        call(PYTHON, "-m", *module.split(), *(options if module == modules[-1] else ()), folder=folder)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Each piece of work at ten times its usual size. The peer is the same work at the usual size."""
 
+import gc
 import subprocess
 import sys
 import tempfile
@@ -124,6 +125,7 @@ def _command_line(folder: Path) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
+    gc.freeze()  # as the server does
     for name in METHODS:
         yield tenfold(f"`{name}` filmed, 100 → 1,000 steps", partial(method_steps, name))
     for name in (name for name, kind in METHODS.items() if "size" in kind.declared()):

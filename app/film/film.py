@@ -44,7 +44,7 @@ class Film:
     @property
     def columns(self) -> int:
         """How many of the main panes go in a row."""
-        return {0: 1, 4: 2, 5: 3, 6: 3}.get(len(self.main), len(self.main))
+        return {4: 2, 5: 3, 6: 3}.get(len(self.main), len(self.main))
 
 
 @np.errstate(all="ignore")
@@ -66,7 +66,7 @@ def shoot(scene: Scene, runs: Sequence[Run | Failure]) -> Film:
         if isinstance(scene.problem, Network) and has_truth_table(scene.problem) and sketches:
             side.insert(1, truth_table(scene.problem, {sketch.owner: sketch.run for sketch in sketches}, labels))
         split = 1 if scene.problem.mappable else 2
-        main, side = side[:split], side[split:]
+        main, side = side[:split] or [Pane(scene.problem.heading, [], (0, 1, 0, 1), "board")], side[split:]
     return Film(
         scene,
         main,

@@ -12,7 +12,8 @@ import panel_material_ui as pmui
 
 from optiscope.app import links
 from optiscope.app.page.contenders import Contenders
-from optiscope.app.page.fields import WIDE, Control, Field, Form, Menu, arrange, note, text_button
+from optiscope.app.page.fields import WIDE, Control, Field, Menu, arrange, note, text_button
+from optiscope.app.page.form import Form
 from optiscope.app.page.upload import Upload
 from optiscope.app.page.visit import Visit
 from optiscope.surfaces import Problem, problem_kinds

@@ -1,6 +1,7 @@
-"""The studies: their settings, their progress, and their results."""
+"""The studies: their settings, and running them."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from functools import partial
@@ -9,15 +10,12 @@ from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
-from bokeh import models
 
 from optiscope.app.look import Look
 from optiscope.app.page.fields import WIDE, Control, Field, Menu, arrange, note, text_button
+from optiscope.app.page.study_results import lay_out
 from optiscope.app.page.visit import Visit
 from optiscope.app.scene import Scene
-from optiscope.app.stage.stage import asset
-from optiscope.app.studies.charts import Chart
-from optiscope.app.studies.plots import charts
 from optiscope.app.studies.seeds import Seeds
 from optiscope.app.studies.starts import Starts
 from optiscope.app.studies.study import Study
@@ -171,7 +169,7 @@ class StudyPanel:
             async with aclosing(elsewhere(study.conduct, scene)) as reports:
                 async for report in reports:
                     sheet = report.result and await asyncio.get_running_loop().run_in_executor(
-                        _drawing, self._lay_out, report.result, look
+                        _drawing, lay_out, report.result, look, self._play
                     )
                     await self.visit.on_page(partial(self._report, report.share, report.result, sheet))
         except SettingError as error:
@@ -191,40 +189,8 @@ class StudyPanel:
         self.show()  # the scene may have changed meanwhile
         self.status.complain(complaint)
 
-    def _lay_out(self, result: Any, look: Look) -> Any:
-        style = [models.InlineStyleSheet(css=asset("study.css", "optiscope.app.page"))]
-
-        def div(html: str) -> Any:
-            return models.Div(text=html, disable_math=True, sizing_mode="stretch_width", stylesheets=style)
-
-        drawn = charts(result, look)
-        cells = [
-            models.Column(
-                div(f"<b>{escape(chart.title)}</b>"),
-                self._figure(chart, look),
-                stylesheets=style,
-                css_classes=["chart"],
-                sizing_mode="stretch_width",
-            )
-            for chart in drawn
-        ]
-        key = "".join(
-            f'<span class="key"><i style="background:{colour}"></i>{escape(name)}</span>'
-            for chart in drawn
-            for colour, name in chart.key
-        )
-        tables = [table.to_html(index=False, border=0) for table in result.summaries() if len(table)]
-        remarks = "".join(f"<p>{escape(remark)}</p>" for remark in result.remarks())
-        grid = models.Row(
-            *cells, sizing_mode="stretch_width", stylesheets=style, css_classes=["charts", f"of-{len(cells)}"]
-        )
-        return models.Column(div(key), grid, div("".join(tables) + remarks), sizing_mode="stretch_width")
-
-    def _figure(self, chart: Chart, look: Look) -> Any:
-        figure = chart.figure(look)
-        if pick := chart.pick:
-            figure.on_event("tap", lambda event: self.status.attempt(lambda: self.visit.play(pick(event.x, event.y))))
-        return figure
+    def _play(self, picked: Callable[[], Scene]) -> None:
+        self.status.attempt(lambda: self.visit.play(picked()))
 
     def _download(self) -> None:
         result = self.result

@@ -8,7 +8,8 @@ from typing import Any
 import panel as pn
 import panel_material_ui as pmui
 
-from optiscope.app.page.fields import WIDE, Control, Form, Menu, note, text_button
+from optiscope.app.page.fields import WIDE, Control, Menu, note, text_button
+from optiscope.app.page.form import Form
 from optiscope.app.page.visit import Visit
 from optiscope.surfaces import SettingError
 from optiscope.surfaces.dataset import Dataset, Layout, from_sheet

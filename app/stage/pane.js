@@ -4,6 +4,8 @@ const LAST_PHASE = 3;
 const EDGE_PIXELS = 8;
 const FARTHEST_VIEWS = 20; // canvases draw lines to very distant points slowly or not at all
 
+const stayPut = () => {};
+
 function makeRenderer([type, style], level, name) {
   const { Models } = Bokeh;
   const local = (kind, attributes) => new Models[kind]({ ...attributes, syncable: false });
@@ -67,6 +69,12 @@ class Pane {
     const [dx, dy] = [(right - left) / (backdrop.shape[1] - 1), (top - bottom) / (backdrop.shape[0] - 1)];
     const image = [new (Bokeh.require("core/util/ndarray").Uint8NDArray)(backdrop.shades, backdrop.shape)];
     this.image.data_source.data = { image, x: [left - dx / 2], y: [bottom - dy / 2], dw: [right - left + dx], dh: [top - bottom + dy] };
+  }
+
+  paint() {
+    // At every paint Bokeh restyles an empty element for each renderer, which costs more than the drawing.
+    for (const each of this.view.computed_renderer_views) if (each.glyph) each.update_position = stayPut;
+    this.view.paint();
   }
 
   get box() {

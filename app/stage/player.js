@@ -152,7 +152,7 @@ class Player {
     this.awake = true;
     requestAnimationFrame((now) => this.tick(now));
     // Bokeh would paint on a timer that misses every other frame. By this second callback it has read the new data.
-    requestAnimationFrame(() => this.next || this.panes?.forEach(({ view }) => view.paint()));
+    requestAnimationFrame(() => this.next || this.panes?.forEach((pane) => pane.paint()));
   }
 
   tick(now) {

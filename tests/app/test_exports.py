@@ -1,3 +1,4 @@
+import ast
 import io
 import runpy
 from dataclasses import replace
@@ -16,6 +17,7 @@ from optiscope.app.scene_runs import SceneRuns
 from optiscope.app.worker import finished
 from optiscope.core import METHODS, method
 from optiscope.surfaces import surface
+from optiscope.surfaces.tasks import OwnTable
 
 SCENES = {name: each.scene.staged(steps=12) for name, each in built_ins().items()}
 SCENES["formula"] = replace(SCENES["race"], problem=surface("-x² + x^4", bounds=(-2, 2)), start=(1.5,))
@@ -60,3 +62,14 @@ def test_the_gif_has_a_frame_for_each_step_at_the_chosen_speed():
     gif = Image.open(io.BytesIO(exported("gif", built_in("pso").scene.staged(steps=6), speed=5, follow=True)))
     assert gif.n_frames == 7
     assert gif.info["duration"] == pytest.approx(1000 * 6 / 7 / 5, abs=10)
+
+
+def test_markup_in_a_table_stays_text_in_every_export():
+    markup = "</script><img src=x>'"
+    table = f"a,{markup}\n" + "".join(f"{n % 5},{markup}{n % 2}\n" for n in range(20))
+    scene = Scene(OwnTable.read(table.encode(), target=markup), (method("adam"),)).staged(steps=3)
+    for kind in ("html", "svg", "csv"):
+        assert b"<img src=x" not in exported(kind, scene)
+    assert markup in [
+        node.value for node in ast.walk(ast.parse(exported("py", scene))) if isinstance(node, ast.Constant)
+    ]

@@ -10,7 +10,7 @@ import pytest
 from optiscope.app.built_in import built_in, built_ins
 from optiscope.app.look import Look
 from optiscope.app.scene import Scene, Staging
-from optiscope.app.studies.plots import charts
+from optiscope.app.studies.charts import charts
 from optiscope.app.studies.seeds import Seeds
 from optiscope.app.studies.starts import Starts
 from optiscope.app.studies.sweep import GRID_SIDE, Sweep

@@ -102,3 +102,17 @@ def test_a_long_study_leaves_the_page_alive_and_can_be_cancelled(screen):
     screen.press("Cancel")
     expect(screen.page.get_by_text("Cancelled.")).to_be_visible()
     expect(screen.page.get_by_role("progressbar")).to_be_hidden()
+
+
+def test_long_curves_appear_at_once_and_grow(screen):
+    screen.open("surface=counter&c1=ga2&c2=ga4&steps=5000", controls=False)
+    early = screen.page.evaluate("player.film.steps")
+    assert 0 < early < 5000
+    screen.page.wait_for_function("early => player.film.steps > early", arg=early)
+    screen.settle()
+    assert np.nanmax(screen.drawn("", glyph="Line")[:, 0]) > early
+
+
+def test_a_grid_on_the_counter_says_why_it_cannot_run(screen):
+    screen.open("surface=counter&c1=grid")
+    assert "16^283" in screen.captions

@@ -1,4 +1,4 @@
-"""A study's result as HoloViews plots, each with what a click on it should play."""
+"""A chart, with what a click on it plays, and the parts that charts are made of."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
