@@ -25,8 +25,10 @@ def on_server_loaded(server_context: Any) -> None:
     sys.setswitchinterval(0.001)  # how long each write to a socket may wait for a computing thread
     keep_one_ready()
     warm_up()
-    # Libraries make a million objects that never die; without this, every full collection stalls all visitors.
+    # A full collection stalls every visitor. So leave out the libraries' objects, which never die, and collect
+    # rarely: Panel collects anyway whenever a visitor has gone.
     gc.freeze()
+    gc.set_threshold(10_000, 10, 50)
 
 
 def on_session_destroyed(session_context: Any) -> None:

@@ -54,6 +54,7 @@ async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) ->
         loop = asyncio.get_running_loop()
         keep_one_ready()
         with _ready.pop() as child:
+            keep_one_ready()
             assert child.stdin
             assert child.stdout
             try:
@@ -67,7 +68,6 @@ async def elsewhere(work: Callable[..., Iterator[Progress]], *arguments: Any) ->
                 raise SettingError("The work stopped unexpectedly. The server's log has the cause.") from None
             finally:
                 child.kill()
-                keep_one_ready()
 
 
 def _serve() -> None:

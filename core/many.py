@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_RUNS = 300_000
-BATCH_NUMBERS = 16_384  # in each of a batch's arrays: enough to hide Python's overhead, few enough to stay in cache
+BATCH_NUMBERS = 32_768  # in each of a batch's arrays: enough to hide Python's overhead, few enough to stay in cache
 
 
 def batches(

@@ -1,6 +1,7 @@
 """Random numbers for a batch of runs."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -27,11 +28,17 @@ class Streams:
 
     def uniform(self, *shape: int) -> Array:
         """Draws from U(0, 1), of shape (runs, *shape)."""
-        return self._draw(np.random.Generator.random, shape)
+        # The very numbers of Generator.random, but turned into floats for all runs at once, which is faster.
+        count = math.prod(shape)
+        bits = np.concatenate([generator.bit_generator.random_raw(count) for generator in self.generators])
+        bits >>= 11
+        drawn = bits.view(np.int64).astype(float)
+        drawn *= 2.0**-53
+        return self._shared(drawn, shape)
 
     def normal(self, *shape: int) -> Array:
         """Draws from N(0, 1), of shape (runs, *shape)."""
-        return self._draw(np.random.Generator.standard_normal, shape)
+        return self._shared(np.array([generator.standard_normal(shape) for generator in self.generators]), shape)
 
     def integers(self, below: int | Array, *shape: int) -> Array:
         """Draws from 0 … below − 1, of shape (runs, *shape)."""
@@ -45,8 +52,6 @@ class Streams:
         kept, owner = np.unique(self.owner[runs], return_inverse=True)
         return type(self)([self.generators[index] for index in kept], owner)
 
-    def _draw(self, fill: Callable[..., object], shape: tuple[int, ...]) -> Array:
-        drawn = np.empty((len(self.generators), *shape))
-        for generator, row in zip(self.generators, drawn, strict=True):
-            fill(generator, out=row)
+    def _shared(self, drawn: Array, shape: tuple[int, ...]) -> Array:
+        drawn = drawn.reshape(len(self.generators), *shape)
         return drawn if len(self.owner) == 1 else drawn.take(self.owner, axis=0)

@@ -95,7 +95,7 @@ def survey(problem: Problem, x: Array) -> Array:
         Ground.PIT: _bottomless(problem, x),
     }
     ground = np.select(list(tests.values()), list(tests), Ground.MINIMUM)
-    if problem.dim == 2 and len(rows := np.flatnonzero(ground == Ground.MINIMUM)):
+    if problem.dim == 2 and not problem.exact_minima and len(rows := np.flatnonzero(ground == Ground.MINIMUM)):
         lowest = _ranked(problem, _lowest_around(problem, x[rows], PROBE_SHARES[1])).min(axis=1)
         ground[rows[lowest < (here - noise)[rows]]] = Ground.SLOPE
     return ground

@@ -36,7 +36,7 @@ def test_the_snippet_gives_the_same_numbers(name, tmp_path):
 
 
 def test_the_csv_holds_every_point():
-    table = pd.read_csv(io.BytesIO(exported("csv", SCENES["race"])), float_precision="round_trip")
+    table = pd.read_csv(io.BytesIO(exported("csv", SCENES["race"])), converters={"x": float, "y": float})
     swarm = SceneRuns(SCENES["race"]).all_or_raise()[1]
     assert np.array_equal(table[table.contender == "PSO"][["x", "y"]], swarm.positions.reshape(-1, 2))
     assert "c3.learning_rate=0.02" in table.scene[0]

@@ -124,7 +124,7 @@ def test_studies_that_cannot_be_made_are_refused(study, name, told):
 
 def test_the_csv_repeats_its_runs_and_keeps_text_as_text():
     scene = Scene(surface("-x^2 + x^4 + y^2"), (method("pso", inertia=0.5),), Staging(steps=20))
-    row = pd.read_csv(io.StringIO(as_csv(conducted(Seeds(seeds=2), scene).table())), float_precision="round_trip").iloc[
+    row = pd.read_csv(io.StringIO(as_csv(conducted(Seeds(seeds=2), scene).table())), converters={"best_f": float}).iloc[
         1
     ]
     assert row["surface.formula"] == "'-x^2 + x^4 + y^2"
@@ -147,5 +147,5 @@ def test_closing_a_study_ends_its_process():
         return running
 
     with ThreadPoolExecutor() as thread:  # Playwright may own this thread's event loop
-        (worker,) = thread.submit(asyncio.run, begin_and_drop()).result()
-    assert not worker.is_running()
+        busy, spare = sorted(thread.submit(asyncio.run, begin_and_drop()).result(), key=lambda each: each.pid)
+    assert (busy.is_running(), spare.is_running()) == (False, True)
