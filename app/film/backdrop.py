@@ -62,7 +62,7 @@ def backdrop(problem: Problem, view: Box) -> Backdrop:
     in_view = values[np.abs(y - centre[1]) <= size[1] / 2][:, np.abs(x - centre[0]) <= size[0] / 2][::2, ::2]
     sample = np.sort(in_view[np.isfinite(in_view)] if np.isfinite(in_view).sum() > 50 else values[defined])
     notes = [] if defined.all() else ["Hatched: f is undefined."]
-    shades = SHADES + (np.add.outer(np.arange(ROWS), np.arange(COLUMNS)) // 3) % 2
+    shades: Array = SHADES + (np.add.outer(np.arange(ROWS), np.arange(COLUMNS)) // 3) % 2
     lines = np.empty((0, 2))
     if len(sample):
         marks = np.linspace(0, 1, 33)

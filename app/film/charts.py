@@ -112,5 +112,5 @@ def histogram(errors: Array, owner: int, x_label: str, log: bool) -> Pane:
     heights = np.pad(counts.repeat(2, axis=1), ((0, 0), (1, 1)))
     outline = Track.frames(np.stack(np.broadcast_arrays(edges.repeat(2), heights), axis=-1))
     bars = Mark("area", outline, colour=f"c{owner}", alpha=0.8, owner=owner)
-    box = low, high, 0, 1.05 * max(1, counts.max())
+    box = low, high, 0, 1.05 * max(1, int(counts.max()))
     return Pane("Fitness histogram", [bars], box, x_label=f"{x_label} (end bins hold all beyond)", x_log=log)

@@ -1,5 +1,6 @@
 """Chooses the plots that go with a scene's contenders."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +14,7 @@ from optiscope.app.scene import Scene
 from optiscope.app.sketches import Sketch
 from optiscope.core.spread import EXACT_UP_TO
 from optiscope.surfaces.network import Network
+from optiscope.surfaces.problem import Array
 from optiscope.surfaces.tasks import Classifier
 
 
@@ -21,11 +23,12 @@ def plots(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
     problem, by_cost = scene.problem, scene.staging.by_evaluations
     lowest = min(sketch.run.best_f for sketch in sketches)
     log = problem.floor_holds(lowest)
-    error, height = (problem.error, "error") if log else (np.asarray, "f")
+    error: Callable[[Array], Array] = problem.error if log else np.asarray
+    height = "error" if log else "f"
     x_label = scoreboard.cost_words(sketches[0].run)[1] if by_cost else "step"
     wanted: dict[tuple[str, bool], list[Series]] = {}
 
-    def add(title: str, y_log: bool, sketch: Sketch, y: np.ndarray, dashed: bool = False) -> None:
+    def add(title: str, y_log: bool, sketch: Sketch, y: Array, dashed: bool = False) -> None:
         x = sketch.run.evaluation_history if by_cost else np.arange(len(y))
         wanted.setdefault((title, y_log), []).append(Series(sketch.owner, x, y, dashed))
 

@@ -58,10 +58,8 @@ class Axis:
         low, high = sorted(owner.parse(own_name, end) for end in ends.split(":")) if ends else usual_range(name, kind)
         whole = isinstance(kind, param.Integer)
         log = low > 0 and (isinstance(kind, LogNumber) or (whole and high >= 8 * low))
-        values = [
-            round(value) if whole else float(f"{value:.4g}")
-            for value in (np.geomspace if log else np.linspace)(low, high, count)
-        ]
+        spaced = np.geomspace(low, high, count) if log else np.linspace(low, high, count)
+        values = [round(value) if whole else float(f"{value:.4g}") for value in spaced]
         if allowed := owner.allowed(own_name):
             values = [min(allowed, key=lambda each: abs(each - value)) for value in values]
         if len(set(values)) < 2:

@@ -51,7 +51,7 @@ class BFGS(SearchMethod):
         return Estimate(**vars(SearchStep.at(f, start)), inverse=np.tile(np.eye(f.problem.dim), (len(start), 1, 1)))
 
     def advance(self, step: Estimate, f: Objective, random: Streams) -> Estimate:
-        direction = -np.matvec(step.inverse, step.gradient)
+        direction = np.matvec(step.inverse, -step.gradient)
         moved = search_line(f, step, direction, step.search.next_guess(step.gradient, direction), self.flatness)
         s, y = moved.x - step.x, moved.gradient - step.gradient
         rho, hy = weight(s, y)[:, None], np.matvec(step.inverse, y)

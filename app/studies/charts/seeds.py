@@ -1,5 +1,6 @@
 """The charts of many seeds."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import holoviews as hv
@@ -10,6 +11,7 @@ from optiscope.app.look import Look
 from optiscope.app.scene import Scene
 from optiscope.app.studies.charts.chart import Chart, axes, bands, closest, contender_key, dots, on_floor
 from optiscope.app.studies.seeds import SeedsResult
+from optiscope.surfaces.problem import Array
 
 
 def seed_charts(result: SeedsResult, look: Look) -> list[Chart]:
@@ -18,7 +20,8 @@ def seed_charts(result: SeedsResult, look: Look) -> list[Chart]:
     cost = "forward passes" if by_cost and not problem.mappable else unit
     lowest = min(each.outcomes["best_f"].min() for each in result.ensembles.values())
     log = problem.floor_holds(lowest)
-    error, height = (problem.error, "best error") if log else (np.asarray, "best f")
+    error: Callable[[Array], Array] = problem.error if log else np.asarray
+    height = "best error" if log else "best f"
     errors = {
         index: replace(each.best[unit], quartiles=error(each.best[unit].quartiles))
         for index, each in result.ensembles.items()
