@@ -23,7 +23,7 @@ def plots(scene: Scene, sketches: list[Sketch]) -> list[Pane]:
     problem, by_cost = scene.problem, scene.staging.by_evaluations
     lowest = min(sketch.run.best_f for sketch in sketches)
     log = problem.floor_holds(lowest)
-    error: Callable[[Array], Array] = problem.error if log else np.asarray
+    error: Callable[[Array], Array] = problem.error if log else lambda values: values
     height = "error" if log else "f"
     x_label = scoreboard.cost_words(sketches[0].run)[1] if by_cost else "step"
     wanted: dict[tuple[str, bool], list[Series]] = {}

@@ -34,7 +34,7 @@ class Card:
         self.visit, self.index = visit, index
         self.remove = text_button("Remove", self._remove, margin=(5, 0, 0, 2))
         self.menu = Menu(f"Contender {index + 1}", lambda name: self._replace(method(name)), self.remove)
-        self.form = Form(lambda: visit.scene.contenders[index], self._replace)
+        self.form = Form(lambda: visit.scene.contender(index + 1), self._replace)
         self.form.fold.styles = {"position": "absolute", "right": "0", "top": "0"}
         self.card = note()
         stripe = {"border-left": f"5px solid var(--c{index})", "padding-left": "9px"}

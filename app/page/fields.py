@@ -22,6 +22,24 @@ UNLABELLED = {
 PREFERRED = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
 
 
+class _Forgiving:
+    """Drops a choice that was made among options which have since been replaced; Panel would raise."""
+
+    def _process_property_change(self, change: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return super()._process_property_change(change)  # type: ignore[misc]
+        except (ValueError, IndexError):
+            return {}
+
+
+class Select(_Forgiving, pmui.Select):
+    pass
+
+
+class Slider(_Forgiving, pmui.DiscreteSlider):
+    pass
+
+
 def note(html: str = "", **options: Any) -> Any:
     """A paragraph. Visitors' text must be escaped before it gets here."""
     styles = {"font": f"{TEXT_SIZE}/1.35 system-ui, sans-serif", "color": "var(--soft)", "overflow-wrap": "anywhere"}
@@ -87,7 +105,7 @@ class Menu(Control):
     """A drop-down list."""
 
     def __init__(self, label: str, act: Callable[[Any], None], *beside: Any, **options: Any) -> None:
-        self.select = pmui.Select(label=label, size="small", dropdown_height=560, **WIDE | options)
+        self.select = Select(label=label, size="small", dropdown_height=560, **WIDE | options)
         super().__init__(self.select, *beside, margin=(9, 0, 2, 0))
         self.watch(self.select, act)
 
@@ -122,7 +140,7 @@ class Field(Control):
             self.input = pmui.TextInput(
                 label=f"{label}, typed", variant="standard", size="small", sx=UNLABELLED, width=66, margin=(0, 0, 0, 6)
             )
-            self.slider = pmui.DiscreteSlider(
+            self.slider = Slider(
                 label=label,
                 description=doc,
                 options=[0],

@@ -21,3 +21,16 @@ def test_a_fast_drag_ends_on_its_last_value(screen):
     screen.page.wait_for_timeout(500)
     assert "c3.learning_rate=1e-05" in screen.page.evaluate("player.film.link")
     expect(slider).to_have_value("0")
+
+
+def test_a_choice_that_arrives_after_its_option_has_gone_is_dropped(screen):
+    screen.open("scene=pso-bug")
+    screen.page.evaluate(
+        """() => {
+          const menu = [...player.projector.document.all_models].find((model) => model.label === "Show");
+          menu.value = "GA1 alone";
+        }"""
+    )
+    with screen.redrawn():
+        screen.choose("Show", "Overlaid")
+    assert screen.page.evaluate("player.maps.length") == 1

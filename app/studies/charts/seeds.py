@@ -20,7 +20,7 @@ def seed_charts(result: SeedsResult, look: Look) -> list[Chart]:
     cost = "forward passes" if by_cost and not problem.mappable else unit
     lowest = min(each.outcomes["best_f"].min() for each in result.ensembles.values())
     log = problem.floor_holds(lowest)
-    error: Callable[[Array], Array] = problem.error if log else np.asarray
+    error: Callable[[Array], Array] = problem.error if log else lambda values: values
     height = "best error" if log else "best f"
     errors = {
         index: replace(each.best[unit], quartiles=error(each.best[unit].quartiles))
