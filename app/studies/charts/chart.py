@@ -16,6 +16,8 @@ from optiscope.app.stage.stage import paint
 from optiscope.core.ensemble import Band
 from optiscope.surfaces.problem import Array
 
+MAP_PIXELS = 400
+
 hv.Store.set_current_backend("bokeh")
 
 
@@ -25,11 +27,15 @@ class Chart:
     plot: Any  # a HoloViews element
     pick: Callable[[float, float], Scene] | None = None  # the scene at a place on it
     key: tuple[tuple[str, str], ...] = ()  # a legend: colours and their meanings
+    shape: float | None = None  # width over height, for a map, whose scales must be equal
 
     def figure(self, look: Look) -> Any:
         figure = hv.render(self.plot.opts(responsive=True, toolbar=None, title="", show_legend=False))
         figure.toolbar.active_drag = figure.toolbar.active_scroll = None
         figure.output_backend = "canvas"  # WebGL is slower where there is no GPU
+        if self.shape:
+            height = MAP_PIXELS / max(1, self.shape / 2)
+            figure.update(sizing_mode=None, frame_width=round(height * self.shape), frame_height=round(height))
         paint(figure, look)
         return figure
 

@@ -33,9 +33,7 @@ def start_charts(result: StartsResult, look: Look) -> list[Chart]:
         hv.Points(problem.minima).opts(marker="cross", size=14, color="black", line_width=2),
         hv.Points([result.starts[result.best]]).opts(marker="star", size=22, color="#f0e442", line_color="black"),
     ]
-    plot = hv.Overlay(layers).opts(
-        xlim=(left, right), ylim=(bottom, top), aspect=float(np.divide(*(problem.widths / problem.units)))
-    )
+    plot = hv.Overlay(layers).opts(xlim=(left, right), ylim=(bottom, top))
 
     def play(x: float, y: float) -> Scene:
         nearest = np.abs((result.starts - (x, y)) / problem.widths).max(axis=1).argmin()
@@ -44,4 +42,5 @@ def start_charts(result: StartsResult, look: Look) -> list[Chart]:
     shading = f" Paler costs more: {np.exp(cheap):,.0f} to {np.exp(dear):,.0f} evaluations." if dear > cheap else ""
     label = result.scene.labels[result.contender]
     title = f"{label} from {result.side} × {result.side} starts; ★ is the best.{shading} Click to play"
-    return [Chart(title, plot, play, tuple((palette[name], name) for name in names))]
+    width, height = problem.widths / problem.units
+    return [Chart(title, plot, play, tuple((palette[name], name) for name in names), width / height)]
